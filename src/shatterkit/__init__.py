@@ -1,0 +1,1 @@
+"""An exact shattering engine."""

@@ -1,0 +1,1 @@
+"""Hypothesis classes: the catalog, combinations, plug-ins, and the routes to their dichotomies."""

@@ -1,0 +1,1 @@
+"""Finite set systems in packed bits: traces, VC dimension and Sauer's lemma."""

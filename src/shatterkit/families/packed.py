@@ -1,0 +1,73 @@
+"""Labellings as packed rows: bit i % 64 of word i // 64 is set where point i is +1. Spare bits are zero."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatterkit.points.pointset import Labels
+
+Rows = NDArray[np.uint64]
+"""Shape (labellings, words), or (words,) for a single one."""
+Blocks = Iterator[Rows]
+"""A stream of rows in which no labelling occurs twice."""
+
+BLOCK_WORDS = 1 << 20
+"""The size that a block aims for: 8 MB."""
+
+
+def words_for(n: int) -> int:
+    return max(1, -(-n // 64))
+
+
+def pack(labels: Labels) -> Rows:
+    """Pack along the last axis.
+
+    >>> pack(np.array([[True, False, True]])).tolist()
+    [[5]]
+    """
+    *leading, n = labels.shape
+    octets = np.zeros((*leading, 8 * words_for(n)), dtype=np.uint8)
+    octets[..., : -(-n // 8)] = np.packbits(labels, axis=-1, bitorder="little")
+    return octets.view(np.uint64)
+
+
+def unpack(rows: Rows, n: int) -> Labels:
+    octets = np.ascontiguousarray(rows).view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=n, bitorder="little").view(np.bool_)
+
+
+def all_plus(n: int) -> Rows:
+    return pack(np.ones(n, dtype=np.bool_))
+
+
+def stacked(blocks: Iterable[Rows], n: int) -> Rows:
+    return np.concatenate([np.empty((0, words_for(n)), dtype=np.uint64), *blocks])
+
+
+def distinct(rows: Rows) -> Rows:
+    """Each row once, in no particular order."""
+    if rows.shape[1] == 1:
+        rows = np.sort(rows, axis=0)
+        return rows[_first_of_run(rows)]
+    # Sorting one hash is far quicker than sorting whole rows, and rows are still compared in full.
+    hashes = _hashes(rows)
+    order = np.argsort(hashes)
+    rows, hashes = rows[order], hashes[order]
+    first = _first_of_run(rows)
+    collided = first.sum() != _first_of_run(hashes[:, None]).sum()
+    return np.unique(rows, axis=0) if collided else rows[first]
+
+
+def _hashes(rows: Rows) -> Rows:
+    mixed = rows * np.uint64(0x9E3779B97F4A7C15) + np.arange(rows.shape[1], dtype=np.uint64)
+    for _ in range(2):
+        mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+    hashes: Rows = mixed.sum(axis=1, dtype=np.uint64)
+    return hashes
+
+
+def _first_of_run(rows: Rows) -> Labels:
+    first = np.ones(len(rows), dtype=np.bool_)
+    first[1:] = (rows[1:] != rows[:-1]).any(axis=1)
+    return first

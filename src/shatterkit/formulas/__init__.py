@@ -1,0 +1,1 @@
+"""Formulas: parsing, exact evaluation, normal form, and their translation for the solver."""

@@ -1,0 +1,1 @@
+"""Exact point sets: how they are held, typed, generated and read."""

@@ -1,0 +1,114 @@
+"""What every answer has in common: one report, from which its text and its notebook table both follow."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+class Status(IntEnum):
+    """How a question ended, as the command's exit status."""
+
+    ANSWERED = 0
+    FOUND_FALSE = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+    def __str__(self) -> str:
+        cells = [[str(cell) for cell in row] for row in (self.header, *self.rows)]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        return "\n".join(("  " + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells)
+
+
+Report = Iterator[str | Table]
+
+
+class Result:
+    """A frozen dataclass that can explain itself. Its fields are its JSON keys.
+
+    A field named `instance` says what was asked about: its text closes the report, and its keys join the JSON.
+    """
+
+    def report(self) -> Report:
+        """The answer in one line, then the evidence."""
+        raise NotImplementedError
+
+    @property
+    def status(self) -> Status:
+        return Status.ANSWERED
+
+    def to_json(self) -> dict[str, Any]:
+        keys = _fields(self)
+        return keys | (keys.pop("instance", None) or {})
+
+    def plot(self, ax: Axes | None = None) -> Figure:
+        """Draw the answer, on `ax` or on a new figure."""
+        from shatterkit.plots import draw
+
+        return draw(self, ax)
+
+    def _parts(self) -> Report:
+        yield from self.report()
+        if (instance := getattr(self, "instance", None)) is not None:
+            yield from str(instance).splitlines()
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self._parts()))
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        def row(tag: str, cells: Sequence[object]) -> str:
+            return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+        return "".join(
+            f"<table>{row('th', part.header)}{''.join(row('td', cells) for cells in part.rows)}</table>"
+            if isinstance(part, Table)
+            else f"<p>{escape(part)}</p>"
+            for part in self._parts()
+        )
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    return {field.name: to_json(getattr(value, field.name)) for field in fields(value)}
+
+
+def to_json(value: Any) -> Any:
+    """Counts stay integers; other exact numbers and infinity become strings.
+
+    >>> from fractions import Fraction
+    >>> to_json({"count": 7, "value": Fraction(7, 12), "upper": math.inf, "lower": None})
+    {'count': 7, 'value': '7/12', 'upper': 'inf', 'lower': None}
+    """
+    if hasattr(value, "to_json"):
+        return value.to_json()
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    if value is None or isinstance(value, int | str):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): to_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_json(item) for item in value]
+    return _fields(value) if is_dataclass(value) else str(value)
+
+
+def show_point(point: Sequence[object]) -> str:
+    return str(point[0]) if len(point) == 1 else f"({', '.join(map(str, point))})"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"

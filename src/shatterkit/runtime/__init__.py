@@ -1,0 +1,1 @@
+"""Plumbing under every layer: time limits, progress, compilation and whole files."""

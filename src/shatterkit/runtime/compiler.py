@@ -1,0 +1,39 @@
+"""One source for each kernel: plain Python on small input, machine code on large.
+
+Importing numba takes longer than a textbook question does, so nothing here imports it until `compiled` is
+called. numba's cache does not notice edits to a callee in another file: keep a kernel with its callees.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_unregistered: list[Callable[..., Any]] = []
+
+
+def jitable(function: Function) -> Function:
+    """Mark a function that kernels may call. It stays plain Python."""
+    _unregistered.append(function)
+    return function
+
+
+@cache
+def _compile(function: Callable[..., Any]) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    while _unregistered:
+        register_jitable(error_model="numpy")(_unregistered.pop())
+    kernel = numba.njit(nogil=True, error_model="numpy")(function)
+    try:  # noqa: SIM105
+        kernel.enable_caching()
+    except RuntimeError:
+        pass  # No folder is writable: compile once in each process.
+    return kernel
+
+
+def compiled(function: Function) -> Function:
+    """The function as machine code. It releases the GIL and ignores Ctrl-C, so give it short pieces."""
+    return cast(Function, _compile(function))

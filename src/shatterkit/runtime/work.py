@@ -1,0 +1,80 @@
+"""The conditions that long work runs under: a deadline, a number of threads and someone watching.
+
+They travel in a context variable, so that no signature between a command and its kernel has to carry them.
+"""
+
+import math
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+
+from shatterkit.errors import InputError, OutOfTime
+
+Advance = Callable[[int], None]
+Watcher = Callable[[str, int | None], AbstractContextManager[Advance]]
+
+
+@dataclass(frozen=True)
+class _Conditions:
+    deadline: float = math.inf
+    jobs: int | None = None
+    watcher: Watcher = lambda label, total: nullcontext(lambda steps: None)
+
+
+_UNLIMITED = _Conditions()
+_current = ContextVar("conditions", default=_UNLIMITED)
+
+
+@contextmanager
+def limits(
+    timeout: float | None = None, jobs: int | None = None, watcher: Watcher | None = None
+) -> Iterator[None]:
+    """Run a block within `timeout` seconds, on `jobs` threads. An outer deadline still holds.
+
+    >>> with limits(jobs=1):
+    ...     threads()
+    1
+    """
+    if timeout is not None and not timeout > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
+    if jobs is not None and jobs < 1:
+        raise InputError(f"the number of jobs must be at least 1, not {jobs}")
+    outer = _current.get()
+    deadline = min(outer.deadline, time.monotonic() + (timeout or math.inf))
+    token = _current.set(
+        replace(outer, deadline=deadline, jobs=jobs or outer.jobs, watcher=watcher or outer.watcher)
+    )
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def seconds_left() -> float:
+    return _current.get().deadline - time.monotonic()
+
+
+def check_time() -> None:
+    """Raise `OutOfTime` past the deadline. Long loops call this several times a second."""
+    if seconds_left() <= 0:
+        raise OutOfTime("ran out of time")
+
+
+def threads() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return _current.get().jobs or usable or 1
+
+
+@contextmanager
+def progress(label: str, total: int | None = None) -> Iterator[Advance]:
+    """Give a function to call with each batch of finished steps; it also enforces the deadline."""
+    with _current.get().watcher(label, total) as show:
+
+        def advance(steps: int) -> None:
+            show(steps)
+            check_time()
+
+        yield advance

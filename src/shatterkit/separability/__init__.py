@@ -1,0 +1,1 @@
+"""Half-spaces: separation with certificates, Radon partitions, and counting and listing chambers."""

@@ -39,7 +39,7 @@ Report = Iterator[str | Table]
 class Result:
     """A frozen dataclass that can explain itself. Its fields are its JSON keys.
 
-    A field named `instance` says what was asked about: its text closes the report, and its keys join the JSON.
+    A field named `instance` says what was asked about: its text ends the report and its keys join the JSON.
     """
 
     def report(self) -> Report:

@@ -14,6 +14,7 @@ Blocks = Iterator[Rows]
 
 BLOCK_WORDS = 1 << 20
 """The size that a block aims for: 8 MB."""
+_PIECE_WORDS = 1 << 13
 
 
 def words_for(n: int) -> int:
@@ -35,6 +36,20 @@ def pack(labels: Labels) -> Rows:
 def unpack(rows: Rows, n: int) -> Labels:
     octets = np.ascontiguousarray(rows).view(np.uint8)
     return np.unpackbits(octets, axis=-1, count=n, bitorder="little").view(np.bool_)
+
+
+def signs(rows: Rows, n: int) -> NDArray[np.int8]:
+    """Unpack as ±1."""
+    values = unpack(rows, n).view(np.int8)
+    values += values
+    values -= 1
+    return values
+
+
+def pieces(rows: Rows) -> Blocks:
+    """Runs of rows that are small enough to stay in the processor's cache once unpacked."""
+    step = max(1, _PIECE_WORDS // rows.shape[1])
+    return (rows[start : start + step] for start in range(0, len(rows), step))
 
 
 def all_plus(n: int) -> Rows:

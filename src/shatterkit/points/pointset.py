@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import lcm
-from typing import Any
+from math import gcd, lcm
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from shatterkit.errors import LimitError
+from shatterkit.points.numbers import Ratio
 from shatterkit.results import show_point
 
 Point = tuple[Fraction, ...]
@@ -18,6 +20,37 @@ Integers = NDArray[Any]
 """An array of int64, or of Python integers. Convert with `.astype(object)` before arithmetic can overflow."""
 Labels = NDArray[np.bool_]
 """True for +1."""
+
+MAX_COORDINATES = 50_000_000
+MAX_DENOMINATOR_DIGITS = 10_000
+MAX_AXIS_DIGITS = 500_000_000
+
+
+class Axis(NamedTuple):
+    """One coordinate of every point, over the least common denominator."""
+
+    numerators: Integers
+    denominator: int
+
+    @classmethod
+    def of(cls, ratios: Sequence[Ratio]) -> Axis:
+        denominators = {denominator for _, denominator in ratios}
+        common = _common_denominator(denominators, len(ratios))
+        factors = {denominator: common // denominator for denominator in denominators}
+        numerators = [numerator * factors[denominator] for numerator, denominator in ratios]
+        shared = gcd(common, *numerators)
+        scaled = np.array(numerators, dtype=object)
+        return cls(narrowed(scaled if shared == 1 else scaled // shared), common // shared)
+
+    @classmethod
+    def joined(cls, pieces: Sequence[Axis]) -> Axis:
+        n = sum(len(piece.numerators) for piece in pieces)
+        common = _common_denominator({piece.denominator for piece in pieces}, n)
+        scaled = [
+            part if denominator == common else narrowed(part.astype(object) * (common // denominator))
+            for part, denominator in pieces
+        ]
+        return cls(np.concatenate([np.empty(0, dtype=np.int64), *scaled]), common)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,11 +76,14 @@ class PointSet:
         """From exact coordinates. `dimension` matters only where there are no rows."""
         table = [tuple(row) for row in rows]
         columns = list(zip(*table, strict=True)) if table else [()] * dimension
-        denominators = tuple(lcm(*{value.denominator for value in column}) for column in columns)
-        numerators = np.empty((len(table), len(columns)), dtype=object)
-        for axis, (column, common) in enumerate(zip(columns, denominators, strict=True)):
-            numerators[:, axis] = [value.numerator * (common // value.denominator) for value in column]
-        return cls(narrowed(numerators), denominators)
+        axes = [Axis.of([(value.numerator, value.denominator) for value in column]) for column in columns]
+        return cls.from_axes(axes, len(table))
+
+    @classmethod
+    def from_axes(cls, axes: Sequence[Axis], n: int) -> PointSet:
+        columns = [axis.numerators for axis in axes]
+        numerators = np.stack(columns, axis=1) if axes else np.empty((n, 0), dtype=np.int64)
+        return cls(numerators, tuple(axis.denominator for axis in axes))
 
     @property
     def dimension(self) -> int:
@@ -83,3 +119,21 @@ def narrowed(integers: Integers) -> Integers:
     """The same numbers as int64, where they and their differences fit."""
     fits = integers.size == 0 or (integers.min() > -(2**62) and integers.max() < 2**62)
     return integers.astype(np.int64 if fits else object)
+
+
+def check_size(n: int, dimension: int, what: str) -> None:
+    if n * max(dimension, 1) > MAX_COORDINATES:
+        raise LimitError(f"{what} has over {MAX_COORDINATES:,} coordinates; take fewer points or dimensions")
+
+
+def _common_denominator(denominators: Iterable[int], n: int) -> int:
+    """Unrelated denominators multiply, and every one of the `n` numerators grows with their product."""
+    digits = min(MAX_DENOMINATOR_DIGITS, MAX_AXIS_DIGITS // max(n, 1))
+    common = 1
+    for denominator in denominators:
+        common = lcm(common, denominator)
+        if 3 * common.bit_length() > 10 * digits:
+            raise LimitError(
+                f"the common denominator of one coordinate has over {digits:,} digits; round to decimals"
+            )
+    return common

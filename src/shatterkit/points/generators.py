@@ -1,0 +1,152 @@
+"""Point sets by name, such as `cube(3)`."""
+
+import inspect
+import math
+import re
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatterkit.errors import InputError, LimitError, unknown
+from shatterkit.points.numbers import MAX_DIGITS, quoted
+from shatterkit.points.pointset import MAX_AXIS_DIGITS, Integers, PointSet, check_size, narrowed
+
+MAX_CIRCLE = 200_000
+
+CALL = re.compile(r"\s*([A-Za-z_]\w*)\s*\((.*)\)\s*", re.DOTALL)
+_ARGUMENT = re.compile(r"\s*(?:(\w+)\s*=\s*)?([-+]?\d{1,40})\s*", re.ASCII)
+
+
+def cube(d: int) -> PointSet:
+    """The corners {0,1}^d, in the order of `itertools.product`.
+
+    >>> print(cube(2))
+    (0, 0); (0, 1); (1, 0); (1, 1)
+    """
+    _at_least(1, d=d)
+    check_size(2 ** min(d, 64), d, f"cube({d})")
+    return grid(*[2] * d)
+
+
+def grid(*sides: int) -> PointSet:
+    """The integer points with 0 ≤ xᵢ < sides[i], in the order of `itertools.product`."""
+    if not sides or min(sides) < 1:
+        raise InputError("grid needs a positive length for each side, as in grid(3,3)")
+    n = math.prod(sides)
+    check_size(n, len(sides), "this grid")
+    strides = [math.prod(sides[axis + 1 :]) for axis in range(len(sides))]
+    return _integral(np.arange(n)[:, None] // strides % sides)
+
+
+def moment(n: int, d: int = 2) -> PointSet:
+    """(t, t², …, t^d) for t = 1, …, n. Any d + 1 of them are affinely independent, by Vandermonde.
+
+    >>> print(moment(3))
+    (1, 1); (2, 4); (3, 9)
+    """
+    _at_least(0, n=n)
+    _at_least(1, d=d)
+    check_size(max(n, 1), d, f"moment({n}, d={d})")
+    digits = d * math.log10(max(n, 2))
+    if digits > MAX_DIGITS or n * d * digits > MAX_AXIS_DIGITS:
+        raise LimitError(f"moment({n}, d={d}) has too many digits; take fewer points or dimensions")
+    return _integral(np.arange(1, n + 1, dtype=object)[:, None] ** np.arange(1, d + 1, dtype=object))
+
+
+def random(n: int, d: int = 2, seed: int = 0) -> PointSet:
+    """Independent uniform integers from -1000 to 1000, drawn by `numpy.random.default_rng(seed)`."""
+    _at_least(0, n=n, seed=seed)
+    _at_least(1, d=d)
+    check_size(max(n, 1), d, f"random({n}, d={d})")
+    return _integral(np.random.default_rng(seed).integers(-1000, 1001, (n, d)))
+
+
+def circle(n: int) -> PointSet:
+    """Distinct rational points on the unit circle, anticlockwise from (1, 0) and almost evenly spaced.
+
+    Each prime p = a² + b² gives an exact rotation (a + bi)² / p. Applying each of k such rotations forwards,
+    backwards or not at all gives 3^k points over one denominator. k is the least that puts a point within an
+    eighth of a step of every even angle.
+
+    >>> print(circle(3))
+    (1, 0); (-3/5, 4/5); (-3/5, -4/5)
+    """
+    _at_least(0, n=n)
+    if n > MAX_CIRCLE:
+        raise LimitError(f"circle({n}) is past the limit of {MAX_CIRCLE:,} points")
+    quadrants, rest = np.divmod(4 * np.arange(n), max(n, 1))
+    targets = rest / max(n, 1)
+    primes = iter(_sums_of_two_squares())
+    used: list[tuple[int, int]] = []
+    angles = np.zeros(1)  # In quarter turns. The base-3 digits of an index say which rotations were applied.
+    while True:
+        chosen, turns = _nearest(angles, targets)
+        if (abs(angles[chosen] + turns - targets) * n < 0.499).all():
+            break
+        used.append(next(primes))
+        step = 4 * math.atan2(*reversed(used[-1])) / math.pi
+        angles = np.concatenate([angles, angles + step, angles - step])
+    x, y = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)], dtype=object)[(quadrants + turns) % 4].T
+    for a, b in used:
+        chosen, digit = np.divmod(chosen, 3)
+        rotations = [(a * a + b * b, 0), (a * a - b * b, 2 * a * b), (a * a - b * b, -2 * a * b)]
+        cos, sin = np.array(rotations, dtype=object)[digit].T
+        x, y = x * cos - y * sin, x * sin + y * cos
+    radius = math.prod(a * a + b * b for a, b in used)
+    return PointSet(narrowed(np.stack([x, y], axis=1)), (radius, radius))
+
+
+GENERATORS: dict[str, Callable[..., PointSet]] = {
+    generator.__name__: generator for generator in (cube, grid, circle, moment, random)
+}
+
+
+def generate(text: str) -> PointSet:
+    """The points of a typed call.
+
+    >>> len(generate("random(50, d=3, seed=0)"))
+    50
+    """
+    call = CALL.fullmatch(text)
+    name, inside = call.groups() if call else (text, "")
+    if name not in GENERATORS:
+        raise unknown("generator", name, GENERATORS)
+    signature = inspect.signature(GENERATORS[name])
+    usage = ", ".join(str(p.replace(annotation=p.empty)) for p in signature.parameters.values())
+    misuse = InputError(f"cannot read {quoted(text)}; write {name}({usage}) with whole numbers")
+    arguments = [_ARGUMENT.fullmatch(argument) for argument in inside.split(",")]
+    positional = [int(match[2]) for match in arguments if match and not match[1]]
+    named = {match[1]: int(match[2]) for match in arguments if match and match[1]}
+    if len(positional) + len(named) != len(arguments):
+        raise misuse
+    try:
+        signature.bind(*positional, **named)
+    except TypeError:
+        raise misuse from None
+    return GENERATORS[name](*positional, **named)
+
+
+def _at_least(least: int, **arguments: int) -> None:
+    for name, value in arguments.items():
+        if value < least:
+            raise InputError(f"{name} must be at least {least}, not {value}")
+
+
+def _integral(coordinates: Integers) -> PointSet:
+    return PointSet(narrowed(coordinates), (1,) * coordinates.shape[1])
+
+
+def _sums_of_two_squares() -> list[tuple[int, int]]:
+    """The (a, b) whose a² + b² is an odd prime, least prime first."""
+    pairs = sorted((a * a + b * b, a, b) for a in range(16) for b in range(1, a))
+    return [(a, b) for p, a, b in pairs if all(p % divisor for divisor in range(2, p))]
+
+
+def _nearest(angles: NDArray[np.float64], targets: NDArray[np.float64]) -> tuple[Integers, Integers]:
+    """For each target in [0, 1), the angle nearest to it modulo 1, and the whole turns between them."""
+    order = np.argsort(angles % 1)
+    ring = np.append(angles[order] % 1, 1)
+    # The nudge settles exact ties the same way on every machine.
+    chosen = order[np.searchsorted((ring[:-1] + ring[1:]) / 2, targets + 1e-12) % len(order)]
+    return chosen, np.rint(targets - angles[chosen] + 1e-12).astype(np.int64)

@@ -3,82 +3,207 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shatterkit.errors import InputError, LimitError
-from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, distinct, pack, unpack, words_for
+from shatterkit.families import packed
+from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, pack, unpack, words_for
+from shatterkit.families.search import shattered_sets
 from shatterkit.families.writing import as_text
+from shatterkit.points.labels import as_labels
 from shatterkit.points.pointset import Labels
+from shatterkit.results import counted
 from shatterkit.runtime.work import check_time
 
 if TYPE_CHECKING:
     import networkx as nx
 
+MAX_CELLS = 10**10
+"""The most sets × elements in a family made from sets or a graph. Each cell takes one bit."""
+MAX_POINTS_MISSING = 40
+"""The most points whose missing labellings are listed."""
+
 
 class Family:
+    """Distinct labellings of n points. Each is also a set: the points that it labels +1.
+
+    >>> family = Family.from_sets(["", "a", "ab", "abc", "a"])
+    >>> len(family), family.names, list(family)
+    (4, ('a', 'b', 'c'), ['---', '+--', '++-', '+++'])
+    >>> "++-" in family, [1, -1, 1] in family
+    (True, False)
+
+    Two families are equal if they have the same labellings, whatever their points are named.
+    """
+
     def __init__(self, rows: Rows, n: int, names: Sequence[Hashable] | None = None) -> None:
-        self.rows = distinct(rows)
+        """From packed rows, in any order and with repeats. Points are named 0, 1, … unless `names` is given."""
+        self.rows = packed.distinct(rows)
+        self.rows.flags.writeable = False
         self.n = n
-        self.names = range(n) if names is None else tuple(names)
+        self.names: Sequence[Hashable] = range(n) if names is None else tuple(names)
+        if len(self.names) != n:
+            raise InputError(
+                f"{counted(len(self.names), 'name')} for {counted(n, 'point')}; give one for each"
+            )
 
     @classmethod
-    def from_sets(cls, sets: Iterable[Iterable[Hashable]]) -> Family:
-        sets = [list(members) for members in sets]
-        names = list(dict.fromkeys(name for members in sets for name in members))
-        labels = np.array([[name in members for name in names] for members in sets], dtype=np.bool_)
-        return cls(pack(labels.reshape(len(sets), len(names))), len(names), names)
+    def from_sets(
+        cls, sets: Iterable[Iterable[Hashable]], elements: Iterable[Hashable] | None = None
+    ) -> Family:
+        """From sets. The points are `elements`, or else all that occur, sorted if they can be."""
+        members = [list(each) for each in sets]
+        flat = list(chain.from_iterable(members))
+        names = _in_order(flat) if elements is None else list(dict.fromkeys(elements))
+        if len(members) * len(names) > MAX_CELLS:
+            raise LimitError(
+                f"{len(members):,} sets over {len(names):,} elements are too many: "
+                f"the limit on their product is {MAX_CELLS:,}"
+            )
+        index = {name: i for i, name in enumerate(names)}
+        try:
+            points = np.array([index[name] for name in flat], dtype=np.uint64)
+        except KeyError as error:
+            raise InputError(
+                f"a set holds {error}, which is not among the elements; add it to them"
+            ) from None
+        owners = np.repeat(np.arange(len(members)), [len(each) for each in members])
+        rows = np.zeros((len(members), words_for(len(names))), dtype=np.uint64)
+        np.bitwise_or.at(rows, (owners, points // 64), np.uint64(1) << points % 64)
+        return cls(rows, len(names), names)
 
     @classmethod
-    def from_array(cls, array: ArrayLike) -> Family:
-        labels = np.asarray(array) > 0
-        return cls(pack(labels), labels.shape[1])
+    def from_array(cls, array: ArrayLike, names: Sequence[Hashable] | None = None) -> Family:
+        """From one hypothesis a row, as ±1, as 0 and 1 or as booleans. A data frame's columns name the points.
+
+        >>> list(Family.from_array([[1, -1], [1, 1]]))
+        ['+-', '++']
+        """
+        try:
+            values = np.asarray(array)
+        except ValueError:
+            raise InputError("the rows differ in length; give each one label for every point") from None
+        if values.ndim != 2:
+            raise InputError(f"the array is {values.ndim}-D; give a table with one hypothesis a row")
+        plus, zero = values == 1, values == 0
+        wrong = ~(plus | (zero if zero.any() else values == -1))
+        if wrong.any():
+            row, column = np.unravel_index(wrong.argmax(), wrong.shape)
+            raise InputError(
+                f"row {row + 1}, column {column + 1} is {values.item(row, column)!r}; "
+                "use only 0 and 1, or only -1 and 1"
+            )
+        return cls(pack(plus), values.shape[1], getattr(array, "columns", None) if names is None else names)
 
     @classmethod
     def from_graph(cls, graph: nx.Graph) -> Family:
+        """The closed neighbourhoods: each vertex with those next to it, or with its successors if directed."""
         return cls.from_sets([vertex, *graph[vertex]] for vertex in graph)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(as_text(self.rows, self.n).decode().splitlines())
+        for rows in packed.pieces(self.rows):
+            yield from as_text(rows, self.n).decode().splitlines()
 
-    def __contains__(self, labels: Any) -> bool:
-        from shatterkit.points.labels import as_labels
-
-        return bool((self.rows == pack(as_labels(labels, self.n))).all(axis=1).any())
+    def __contains__(self, labels: object) -> bool:
+        row = pack(as_labels(labels, self.n))
+        if len(row) == 1:  # such rows are sorted
+            return bool(row[0] in self.rows[np.searchsorted(self.rows[:, 0], row[0]) :][:1])
+        return bool((self.rows == row).all(axis=1).any())
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Family) and self.n == other.n and np.array_equal(self.rows, other.rows)
+        if not isinstance(other, Family):
+            return NotImplemented
+        return self.n == other.n and np.array_equal(self.rows, other.rows)
+
+    def __repr__(self) -> str:
+        return f"<{counted(len(self), 'labelling')} of {counted(self.n, 'point')}>"
+
+    def to_json(self) -> list[str]:
+        return list(self)
 
     def to_numpy(self) -> NDArray[np.int8]:
-        return 2 * unpack(self.rows, self.n).view(np.int8) - 1
+        """One row of ±1 for each labelling, in the order of iteration."""
+        return packed.signs(self.rows, self.n)
 
-    def trace(self, indices: Sequence[int]) -> Family:
-        labels = unpack(self.rows, self.n)[:, list(indices)]
-        return Family(pack(labels), len(indices), [self.names[i] for i in indices])
+    def trace(self, indices: Sequence[int] | NDArray[np.intp]) -> Family:
+        """The labellings of the points at `indices`, in that order.
+
+        >>> list(Family.from_sets(["", "a", "ab", "abc"]).trace([2, 0]))
+        ['--', '-+', '++']
+        """
+        points = np.array(indices, dtype=np.intp)
+        if (outside := points[(points < 0) | (points >= self.n)]).size:
+            raise InputError(f"no point has index {outside[0]}: there are {self.n}, numbered from 0")
+        return Family(
+            packed.columns(self.rows, points), len(points), [self.names[i] for i in points.tolist()]
+        )
 
     def missing(self) -> Blocks:
-        if self.n > 40:
-            raise LimitError(f"cannot list the missing labellings of {self.n} points; the limit is 40")
-        for start in range(0, 1 << self.n, BLOCK_WORDS):
-            block = np.arange(start, min(start + BLOCK_WORDS, 1 << self.n), dtype=np.uint64)
-            yield np.setdiff1d(block, self.rows)[:, None]
+        """The labellings that are not in the family."""
+        if self.n > MAX_POINTS_MISSING:
+            raise LimitError(
+                f"{self.n} points have 2^{self.n} labellings, too many to list the missing ones; "
+                f"the limit is {MAX_POINTS_MISSING} points"
+            )
+        return _absent(self.rows[:, 0], 1 << self.n)
 
     def first_missing(self) -> Labels | None:
-        present = set(self)
-        for code in range(min(len(self) + 1, 1 << self.n)):
-            labels = np.array([code >> i & 1 for i in range(self.n)], dtype=np.bool_)
-            if "".join("-+"[int(label)] for label in labels) not in present:
-                return labels
+        """The missing labelling that is least in binary, point 0 last, or None if the points are shattered."""
+        small = self.rows[~self.rows[:, 1:].any(axis=1), 0]
+        for block in _absent(np.sort(small), min(len(small) + 1, 1 << self.n)):
+            return unpack(block[0], self.n)
         return None
 
-    def shattered_subsets(self) -> Iterator[tuple[int, ...]]:
-        level: list[tuple[int, ...]] = [()]
-        while level := [subset for subset in level if len(self.trace(subset)) == 1 << len(subset)]:
+    def shattered_subsets(self) -> Iterator[tuple[Hashable, ...]]:
+        """The names in each subset on which the family takes every labelling, in lexicographic order.
+
+        >>> list(Family.from_sets(["", "a", "b", "ab", "bc"]).shattered_subsets())
+        [(), ('a',), ('a', 'b'), ('b',), ('c',)]
+        """
+        if self:
+            yield ()
+        for batch in shattered_sets(self.rows, self.n, len(self).bit_length() - 1):
             check_time()
-            yield from level
-            level = [(*s, i) for s in level for i in range(max(s, default=-1) + 1, self.n)]
+            yield from (tuple(self.names[i] for i in subset if i >= 0) for subset in batch.tolist())
+
+    def one_inclusion_graph(self) -> nx.Graph:
+        """The labellings, joined where they differ at one point only. The edge's `point` names it.
+
+        >>> list(Family.from_sets(["", "a", "ab"]).one_inclusion_graph().edges(data="point"))
+        [('--', '+-', 'a'), ('+-', '++', 'b')]
+        """
+        import networkx as nx
+
+        graph = nx.Graph()
+        graph.add_nodes_from(self)
+        for labels in self:
+            check_time()
+            for i in (i for i, sign in enumerate(labels) if sign == "+"):
+                if (neighbour := f"{labels[:i]}-{labels[i + 1 :]}") in graph:
+                    graph.add_edge(neighbour, labels, point=self.names[i])
+        return graph
+
+
+def _in_order(names: Iterable[Any]) -> list[Hashable]:
+    unique = list(dict.fromkeys(names))
+    with suppress(TypeError):
+        return sorted(unique)
+    return unique
+
+
+def _absent(present: Rows, stop: int) -> Blocks:
+    """The numbers below `stop` that the sorted words `present` lack, as rows."""
+    for start in range(0, stop, BLOCK_WORDS):
+        check_time()
+        block = np.arange(start, min(start + BLOCK_WORDS, stop), dtype=np.uint64)
+        held = present[np.searchsorted(present, block[0]) : np.searchsorted(present, block[-1], "right")]
+        if len(held) < len(block):
+            yield np.delete(block, held - block[0])[:, None]

@@ -49,7 +49,7 @@ def signs(rows: Rows, n: int) -> NDArray[np.int8]:
 def pieces(rows: Rows) -> Blocks:
     """Runs of rows that are small enough to stay in the processor's cache once unpacked."""
     step = max(1, _PIECE_WORDS // rows.shape[1])
-    return (rows[start : start + step] for start in range(0, len(rows), step))
+    return (np.ascontiguousarray(rows[start : start + step]) for start in range(0, len(rows), step))
 
 
 def all_plus(n: int) -> Rows:
@@ -60,8 +60,23 @@ def stacked(blocks: Iterable[Rows], n: int) -> Rows:
     return np.concatenate([np.empty((0, words_for(n)), dtype=np.uint64), *blocks])
 
 
+def columns(rows: Rows, indices: NDArray[np.intp]) -> Rows:
+    """The labels of the points at `indices`, in that order."""
+    octet, bit = indices >> 3, (1 << (indices & 7)).astype(np.uint8)
+    chosen = (np.take(piece.view(np.uint8), octet, axis=1) & bit for piece in pieces(rows))
+    return stacked((pack(labels != 0) for labels in chosen), len(indices))
+
+
+def column_counts(rows: Rows, n: int) -> NDArray[np.int64]:
+    """For each point, the number of rows in which it is +1."""
+    counts = np.zeros(n, dtype=np.int64)
+    for piece in pieces(rows):
+        counts += unpack(piece, n).sum(axis=0, dtype=np.uint16)  # a piece has under 2^16 rows
+    return counts
+
+
 def distinct(rows: Rows) -> Rows:
-    """Each row once, in no particular order."""
+    """Each row once, in an order that depends only on which rows occur."""
     if rows.shape[1] == 1:
         rows = np.sort(rows, axis=0)
         return rows[_first_of_run(rows)]

@@ -1,0 +1,288 @@
+"""Depth-first searches over subsets of the points, by partition refinement.
+
+The points chosen so far sort the rows into cells, one for each of their traces. A cell is a span of one
+array of rows, and choosing a further point partitions each span in place, so that going deeper copies
+nothing and coming back undoes nothing. Rows of a cell that agree on all remaining candidates are merged,
+which is what keeps deep nodes cheap in a family of millions.
+
+Each kernel stops after `budget` word operations and resumes from its `Stack`. Words are signed, because
+numba turns a mix of signed and unsigned integers into floats.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatterkit.runtime.compiler import jitable
+
+Words = NDArray[np.int64]
+
+
+class Stack(NamedTuple):
+    """A paused search. Level k describes the first k chosen points."""
+
+    rows: Words
+    cells: Words
+    """(start, stop) in `rows`; those of level k are cells[first[k] : first[k + 1]]."""
+    first: Words
+    candidates: Words
+    """For each level, the packed points that are still to be tried there."""
+    merged_at: Words
+    """For each level, how many candidates there were when its rows were last merged."""
+    chosen: Words
+    scratch: Words
+    roots: int
+    """Only subsets that hold a point below this index are searched."""
+
+
+def find_shattered(stack: Stack, depth: int, budget: int, least: int, found: Words) -> tuple[int, int, int]:
+    """Fill `found` with shattered sets of at least `least` points, padded with −1; its width is the most.
+
+    Returns the depth to resume at (−1 at the end), the work done and the number of sets found.
+    """
+    rows, cells, first, candidates, merged_at, chosen, scratch, roots = stack
+    work = count = 0
+    while depth >= 0 and work < budget and count < len(found):
+        work += 8 + rows.shape[1]
+        left, point = _size(candidates, depth), _lowest(candidates, depth)
+        if left < max(1, least - depth) or (depth == 0 and point >= roots):
+            depth -= 1
+            continue
+        extensible = left > 1 and depth + 1 < found.shape[1]
+        if extensible and _worth_merging(left, merged_at[depth]):
+            merged_at[depth] = left
+            work += _merge(rows, cells, first[depth], first[depth + 1], candidates, depth, scratch)
+        _choose(candidates, chosen, depth, point)
+        if depth + 1 >= least:
+            for level in range(found.shape[1]):
+                found[count, level] = chosen[level] if level <= depth else -1
+            count += 1
+        if extensible:
+            need = max(1, least - depth - 1)
+            work += _sift(
+                rows, cells, first[depth], first[depth + 1], candidates, depth, point, need, scratch
+            )
+            left = _size(candidates, depth + 1)
+            if left > 1 and left >= need and depth + 2 < found.shape[1]:
+                work += _split(rows, cells, first, depth, point)
+            merged_at[depth + 1] = merged_at[depth]
+            depth += 1
+    return depth, work, count
+
+
+def find_more_traces(stack: Stack, depth: int, budget: int, record: int, best: Words) -> tuple[int, int, int]:
+    """Look for len(best) points with more than `record` traces, trying first the point that splits most cells.
+
+    Returns the depth to resume at (−1 at the end), the work done and the record, whose points are in `best`.
+    """
+    rows, cells, first, candidates, merged_at, chosen, scratch, roots = stack
+    work = 0
+    while depth >= 0 and work < budget:
+        work += 8 + rows.shape[1]
+        left, need = _size(candidates, depth), len(best) - depth
+        begin, end = first[depth], first[depth + 1]
+        if left < need or (depth == 0 and _lowest(candidates, 0) >= roots):
+            depth -= 1
+            continue
+        if need > 1 and _worth_merging(left, merged_at[depth]):
+            merged_at[depth] = left
+            work += _merge(rows, cells, begin, end, candidates, depth, scratch)
+        reachable = 0
+        for cell in range(begin, end):
+            reachable += min(cells[cell, 1] - cells[cell, 0], 1 << min(need, 62))
+        if reachable <= record:
+            depth -= 1
+            continue
+        work += _count_splits(rows, cells, begin, end, candidates, depth, scratch)
+        point = _lowest(candidates, depth)
+        for other in range(point + 1, 64 * rows.shape[1] if depth else 0):
+            if scratch[other] > scratch[point]:
+                point = other
+        _choose(candidates, chosen, depth, point)
+        if need > 1:
+            work += _split(rows, cells, first, depth, point)
+            merged_at[depth + 1] = merged_at[depth]
+            depth += 1
+        elif end - begin + scratch[point] > record:
+            for level in range(len(best)):
+                best[level] = chosen[level]
+            return depth, work, end - begin + scratch[point]
+        else:
+            depth -= 1
+    return depth, work, record
+
+
+@jitable
+def _bit_count(word: int) -> int:
+    count = 0
+    while word:  # LLVM knows this loop, and makes it one instruction
+        word &= word - 1
+        count += 1
+    return count
+
+
+@jitable
+def _lowest_bit(word: int) -> int:
+    return _bit_count(~word & (word - 1))
+
+
+@jitable
+def _size(candidates: Words, depth: int) -> int:
+    size = 0
+    for w in range(candidates.shape[1]):
+        size += _bit_count(candidates[depth, w])
+    return size
+
+
+@jitable
+def _lowest(candidates: Words, depth: int) -> int:
+    for w in range(candidates.shape[1]):
+        if candidates[depth, w]:
+            return 64 * w + _lowest_bit(candidates[depth, w])
+    return -1
+
+
+@jitable
+def _choose(candidates: Words, chosen: Words, depth: int, point: int) -> None:
+    """Take `point` from the candidates of this level, and hand the others to the next."""
+    chosen[depth] = point
+    candidates[depth, point >> 6] ^= np.int64(1) << (point & 63)
+    for w in range(candidates.shape[1]):
+        candidates[depth + 1, w] = candidates[depth, w]
+
+
+@jitable
+def _worth_merging(left: int, before: int) -> bool:
+    return 4 * left <= 3 * before
+
+
+@jitable
+def _swap(rows: Words, i: int, j: int) -> None:
+    for w in range(rows.shape[1]):
+        rows[i, w], rows[j, w] = rows[j, w], rows[i, w]
+
+
+@jitable
+def _split(rows: Words, cells: Words, first: Words, depth: int, point: int) -> int:
+    """Make the next level's cells: those of this level, parted by their label at `point`."""
+    work, child = 0, first[depth + 1]
+    for cell in range(first[depth], first[depth + 1]):
+        start, stop = cells[cell, 0], cells[cell, 1]
+        middle = start
+        for i in range(start, stop):
+            plus = rows[i, point >> 6] >> (point & 63) & 1
+            _swap(rows, i, middle)  # needless for a minus row, but cheaper than a branch
+            middle += plus
+        for low, high in ((start, middle), (middle, stop)):
+            if low < high:
+                cells[child, 0], cells[child, 1] = low, high
+                child += 1
+        work += stop - start
+    first[depth + 2] = child
+    return work * rows.shape[1]
+
+
+@jitable
+def _merge(
+    rows: Words, cells: Words, begin: int, end: int, candidates: Words, depth: int, table: Words
+) -> int:
+    """Shrink each cell to rows that differ on the candidates. The others stay in the cells of lower levels."""
+    work = 0
+    for cell in range(begin, end):
+        start, stop = cells[cell, 0], cells[cell, 1]
+        slots = 2
+        while slots < 2 * (stop - start):
+            slots *= 2
+        table[:slots] = -1
+        kept = start
+        for i in range(start, stop):
+            slot = 0
+            for w in range(rows.shape[1]):
+                slot = (slot + (rows[i, w] & candidates[depth, w])) * 0x2545F4914F6CDD1D
+                slot ^= slot >> 32
+            slot = (slot * 0x2545F4914F6CDD1D >> 32) & (slots - 1)
+            while table[slot] >= 0 and _differ(rows, i, table[slot], candidates, depth):
+                slot = (slot + 1) & (slots - 1)
+            if table[slot] < 0:
+                table[slot] = kept
+                _swap(rows, i, kept)
+                kept += 1
+        cells[cell, 1] = kept
+        work += stop - start
+    return 4 * work * rows.shape[1]
+
+
+@jitable
+def _differ(rows: Words, i: int, j: int, candidates: Words, depth: int) -> bool:
+    difference = 0
+    for w in range(rows.shape[1]):
+        difference |= (rows[i, w] ^ rows[j, w]) & candidates[depth, w]
+    return difference != 0
+
+
+@jitable
+def _sift(
+    rows: Words,
+    cells: Words,
+    begin: int,
+    end: int,
+    candidates: Words,
+    depth: int,
+    point: int,
+    need: int,
+    tally: Words,
+) -> int:
+    """Keep the next level's candidates that could be one of `need` more points of a shattered set.
+
+    In each cell, such a candidate and `point` take each pair of labels on at least 2^(need − 1) rows. Sixty-four
+    candidates are counted at once, with one word of `tally` for each binary digit.
+    """
+    smallest = begin
+    for cell in range(begin, end):
+        if cells[cell, 1] - cells[cell, 0] < cells[smallest, 1] - cells[smallest, 0]:
+            smallest = cell
+    work = end - begin
+    for step in range(end - begin):
+        cell = begin + ((smallest - begin) ^ step)  # small cells rule out most, and have small neighbours
+        for w in range(rows.shape[1]):
+            alive = candidates[depth + 1, w]
+            for labels in range(4):
+                point_flip, flip = -(labels >> 1), -(labels & 1)
+                for digit in range(need - 1):
+                    tally[digit] = 0
+                short, i = alive, cells[cell, 0]
+                while short and i < cells[cell, 1]:
+                    counts = -((rows[i, point >> 6] ^ point_flip) >> (point & 63) & 1)
+                    carry = (rows[i, w] ^ flip) & counts
+                    for digit in range(need - 1):
+                        tally[digit], carry = tally[digit] ^ carry, tally[digit] & carry
+                    short &= ~carry
+                    i += 1
+                alive ^= short
+                work += 1 + (i - cells[cell, 0]) * need
+            candidates[depth + 1, w] = alive
+        if _size(candidates, depth + 1) < need:
+            break
+    return work
+
+
+@jitable
+def _count_splits(
+    rows: Words, cells: Words, begin: int, end: int, candidates: Words, depth: int, splits: Words
+) -> int:
+    """For each candidate, count the cells in which it takes both labels."""
+    work = 0
+    splits[: 64 * rows.shape[1]] = 0
+    for cell in range(begin, end):
+        start, stop = cells[cell, 0], cells[cell, 1]
+        for w in range(rows.shape[1]):
+            varying = 0
+            for i in range(start + 1, stop):
+                varying |= rows[i, w] ^ rows[start, w]
+            varying &= candidates[depth, w]
+            work += stop - start + _bit_count(varying)
+            while varying:
+                splits[64 * w + _lowest_bit(varying)] += 1
+                varying &= varying - 1
+    return work

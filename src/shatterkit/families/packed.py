@@ -33,6 +33,13 @@ def pack(labels: Labels) -> Rows:
     return octets.view(np.uint64)
 
 
+def from_masks(masks: Iterable[int], n: int) -> Rows:
+    """Pack Python integers whose bit i is set where point i is +1."""
+    words = words_for(n)
+    octets = bytearray().join([mask.to_bytes(8 * words, "little") for mask in masks])
+    return np.frombuffer(octets, dtype=np.uint64).reshape(-1, words)
+
+
 def unpack(rows: Rows, n: int) -> Labels:
     octets = np.ascontiguousarray(rows).view(np.uint8)
     return np.unpackbits(octets, axis=-1, count=n, bitorder="little").view(np.bool_)

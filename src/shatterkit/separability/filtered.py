@@ -1,0 +1,242 @@
+"""The tree of `bases` as a compiled kernel: floats that carry a proven bound on their error.
+
+A sign counts only if the value exceeds its error. While the tableau holds exact minors, a value with an
+error below ½ is rounded to the integer that it must be, so ties among small integers are proved too. Where a
+sign stays in doubt, the kernel skips the rest of that branch and reports it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatterkit.families.packed import Rows, from_masks, pack, words_for
+from shatterkit.runtime.compiler import compiled, jitable
+from shatterkit.separability.bases import FREE, Branch
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
+
+_ROUNDING = 2.0**-50  # eight half-ulps: twice the relative error of a pivot's four roundings
+_SLACK = 1 + 2.0**-40  # covers the rounding of the bound itself
+_SMALLEST, _LARGEST = 2.0**-250, 2.0**250  # in this range, no step of a pivot underflows or overflows
+_LANES = 8  # rows are padded to whole vector registers
+
+
+class Stack(NamedTuple):
+    """A branch at each rank, on the way down. Rows are ordered as in `Branch.rows`."""
+
+    values: Floats  # [rank, row, vector]
+    errors: Floats
+    signs: Rows  # [rank, row, positive or negative, word], for the rows of leads
+    scales: Floats  # [rank]: the exact divisor of the next pivot, or 0 once the values are not minors
+    leads: Indices  # [rank, row]: the lead of a row, or the anchor of its member
+    opposed: NDArray[np.bool_]  # [rank, row]
+    followers: Rows  # [row, along or against, word]
+    tried: Rows  # [rank, word]: vectors that would follow an earlier choice
+    choices: Indices  # [rank]
+
+
+def load(branch: Branch) -> Stack | None:
+    """The branch in floats, unless its numbers span more than their range."""
+    rank, height, n = len(branch.leads), len(branch.rows), branch.n
+    values = np.zeros((rank + 1, height, -(-n // _LANES) * _LANES))
+    sizes = [max(map(abs, row)) for row in branch.rows]
+    whole = max(*sizes, branch.scale) < 2**53
+    for target, row, size in zip(values[rank], branch.rows, sizes, strict=True):
+        target[: len(row)] = row if whole else [entry and entry / size for entry in row]
+        if np.count_nonzero(abs(target) > _SMALLEST) < len(row) - row.count(0):
+            return None
+    stack = Stack(
+        values,
+        np.zeros_like(values),
+        np.zeros((rank + 1, rank, 2, words_for(n)), np.uint64),
+        np.full(rank + 1, float(branch.scale) if whole else 0.0),
+        np.zeros((rank + 1, height), np.int64),
+        np.zeros((rank + 1, height), np.bool_),
+        np.zeros((height, 2, words_for(n)), np.uint64),
+        np.zeros((rank + 1, words_for(n)), np.uint64),
+        np.full(rank + 2, branch.choices.start - 1),
+    )
+    stack.errors[rank] = 0 if whole else abs(values[rank]) * _ROUNDING
+    stack.signs[rank] = pack(np.stack([values[rank, :rank] > 0, values[rank, :rank] < 0], axis=1))
+    stack.leads[rank] = branch.leads + [member.anchor for member in branch.members]
+    stack.opposed[rank, rank:] = [member.opposed for member in branch.members]
+    masks = [mask for member in branch.members for mask in (member.along, member.against)]
+    stack.followers[rank:] = from_masks(masks, n).reshape(-1, 2, words_for(n))
+    stack.choices[rank + 1] = branch.choices.stop
+    return stack
+
+
+def descend(stack: Stack, found: Rows) -> tuple[int, list[list[int]]]:
+    """Write chambers to `found`, and return their number and the paths of choices that ended in doubt."""
+    doubts = np.empty((len(found) + 1, len(stack.values) - 2), np.int64)
+    count, doubted = compiled(_descend)(*stack, found, doubts)
+    return count, [[choice for choice in path if choice >= 0] for path in doubts[:doubted].tolist()]
+
+
+def _descend(
+    values: Floats,
+    errors: Floats,
+    signs: Rows,
+    scales: Floats,
+    leads: Indices,
+    opposed: NDArray[np.bool_],
+    followers: Rows,
+    tried: Rows,
+    choices: Indices,
+    found: Rows,
+    doubts: Indices,
+) -> tuple[int, int]:
+    root, height, width = len(values) - 1, values.shape[1], values.shape[2]
+    rank, count, doubted = root, 0, 0
+    while rank <= root:
+        choices[rank] += 1
+        choice = choices[rank]
+        if choice >= choices[rank + 1]:
+            rank += 1
+            continue
+        top = rank - 1
+        while top > 0 and values[rank, top, choice] == 0:
+            top -= 1
+        if top == 0 or tried[rank, choice >> 6] >> np.uint64(choice & 63) & np.uint64(1):
+            continue
+
+        certain = True
+        for row in range(height if rank > 2 else 1):  # a leaf needs only the signs of its one lead's row
+            stop = width if row < rank else (choice + _LANES - 1) & -_LANES
+            certain &= _eliminate(values, errors, signs, rank, row, top, choice, stop, scales[rank])
+        if not certain:
+            for step in range(root - 1):
+                doubts[doubted, step] = choices[root - step] if root - step >= rank else -1
+            doubted += 1
+            rank += 1
+            continue
+
+        negative = values[rank, top, choice] < 0
+        if _collect_followers(signs, followers, tried, rank, top, choice, negative):
+            _move_anchors(values, leads, opposed, rank, top, choice, negative)
+            if rank == 2:
+                count = _write_chambers(signs, leads, opposed, followers, found, count)
+            else:
+                exact = scales[rank] > 0 and errors[rank, top, choice] == 0
+                scales[rank - 1] = abs(values[rank, top, choice]) if exact else 0.0
+                rank -= 1
+                choices[rank] = leads[rank, rank - 1] - 1
+                for word in range(tried.shape[1]):
+                    tried[rank, word] = 0
+    return count, doubted
+
+
+@jitable
+def _eliminate(
+    values: Floats,
+    errors: Floats,
+    signs: Rows,
+    rank: int,
+    row: int,
+    top: int,
+    choice: int,
+    stop: int,
+    scale: float,
+) -> bool:
+    """One row of `linalg.pivoted`, (x·p − y·f) / scale, with its signs. False if one is in doubt."""
+    p, p_error = values[rank, top, choice], errors[rank, top, choice]
+    f, f_error = values[rank, row, choice], errors[rank, row, choice]
+    if p < 0:
+        p, f = -p, -f
+    inverse, snap = (1 / scale, 0.5) if scale > 0 else (1 / p, 0.0)
+    new_row, cleared = row - (top < row < rank), choice
+    if row == top:  # only its sign and its place change
+        p, f, p_error, f_error, inverse = np.sign(values[rank, top, choice]), 0.0, 0.0, 0.0, 1.0
+        new_row, cleared = rank - 1, -1
+    weight = inverse * _SLACK
+    per_x, per_x_error = (p_error + abs(p) * _ROUNDING) * weight, (abs(p) + p_error) * weight
+    per_y, per_y_error = (f_error + abs(f) * _ROUNDING) * weight, (abs(f) + f_error) * weight
+
+    certain = True
+    for word in range((stop + 63) >> 6):
+        positive = negative = np.uint64(0)
+        for bit in range(min(64, stop - 64 * word)):
+            i = np.uint64(64 * word + bit)  # unsigned, or the test for a negative index blocks vectorising
+            x, y = values[rank, row, i], values[rank, top, i]
+            value = (x * p - y * f) * inverse
+            error = abs(x) * per_x + errors[rank, row, i] * per_x_error
+            error += abs(y) * per_y + errors[rank, top, i] * per_y_error
+            if (error < snap) | (64 * word + bit == cleared):
+                value, error = np.rint(value), 0.0
+            size = abs(value)
+            certain &= (size > error) & (size > _SMALLEST) & (size < _LARGEST) | (size + error == 0)
+            values[rank - 1, new_row, i], errors[rank - 1, new_row, i] = value, error
+            positive |= np.uint64(value > 0) << np.uint64(bit)
+            negative |= np.uint64(value < 0) << np.uint64(bit)
+        if new_row < rank - 1:
+            signs[rank - 1, new_row, 0, word], signs[rank - 1, new_row, 1, word] = positive, negative
+    return certain
+
+
+@jitable
+def _collect_followers(
+    signs: Rows, followers: Rows, tried: Rows, rank: int, top: int, choice: int, negative: bool
+) -> bool:
+    """The vectors that the pivot has just spanned follow `choice`. False if one of them comes before it."""
+    earlier = np.uint64(0)
+    for word in range(tried.shape[1]):
+        unspanned = np.uint64(0)
+        for row in range(rank - 1):
+            unspanned |= signs[rank - 1, row, 0, word] | signs[rank - 1, row, 1, word]
+        along = signs[rank, top, int(negative), word] & ~unspanned
+        against = signs[rank, top, 1 - int(negative), word] & ~unspanned
+        followers[rank - 1, 0, word], followers[rank - 1, 1, word] = along, against
+        tried[rank, word] |= along | against
+        if word < choice >> 6:
+            earlier |= along | against
+        elif word == choice >> 6:
+            earlier |= (along | against) & ~(~np.uint64(0) << np.uint64(choice & 63))
+    return bool(earlier == 0)
+
+
+@jitable
+def _move_anchors(
+    values: Floats,
+    leads: Indices,
+    opposed: NDArray[np.bool_],
+    rank: int,
+    top: int,
+    choice: int,
+    negative: bool,
+) -> None:
+    lead = leads[rank, top]
+    for row in range(rank - 1):
+        leads[rank - 1, row] = leads[rank, row + (row >= top)]
+    leads[rank - 1, rank - 1], opposed[rank - 1, rank - 1] = FREE if choice == lead else lead, negative
+    for row in range(rank, leads.shape[1]):
+        entry, anchor, was_opposed = values[rank, row, choice], leads[rank, row], opposed[rank, row]
+        moves = (anchor > lead) & (entry != 0)
+        leads[rank - 1, row] = lead if moves else anchor
+        opposed[rank - 1, row] = (entry > 0) != negative if moves else was_opposed
+
+
+@jitable
+def _write_chambers(
+    signs: Rows, leads: Indices, opposed: NDArray[np.bool_], followers: Rows, found: Rows, first: int
+) -> int:
+    """Write the chambers of a finished basis from row `first` on, and return the next row."""
+    words, stop = found.shape[1], first + 1
+    for word in range(words):
+        found[first, word] = signs[1, 0, 0, word]
+    for row in range(1, leads.shape[1]):
+        anchor, size = leads[1, row], stop - first
+        for chamber in range(first, stop):
+            if anchor == FREE:
+                for word in range(words):
+                    found[chamber + size, word] = found[chamber, word] | followers[row, 1, word]
+                side = 0
+            else:
+                plus = found[chamber, anchor >> 6] >> np.uint64(anchor & 63) & np.uint64(1)
+                side = int((plus != 0) == opposed[1, row])
+            for word in range(words):
+                found[chamber, word] |= followers[row, side, word]
+        if anchor == FREE:
+            stop += size
+    return stop

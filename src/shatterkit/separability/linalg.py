@@ -1,0 +1,157 @@
+"""Exact linear algebra on integer vectors, by Bareiss's fraction-free elimination."""
+
+from collections.abc import Sequence
+from math import gcd
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatterkit.points.pointset import Integers, Labels, narrowed
+from shatterkit.runtime.work import check_time
+
+Vector = tuple[int, ...]
+Matrix = list[list[int]]
+
+
+def primitive(vector: Sequence[int]) -> Vector:
+    """The shortest integer vector in the same direction.
+
+    >>> primitive([-4, 6, 0]), primitive([0, 0])
+    ((-2, 3, 0), (0, 0))
+    """
+    unit = gcd(*vector) or 1
+    return tuple([entry // unit for entry in vector])
+
+
+def pivoted(rows: Matrix, top: int, column: Sequence[int], scale: int) -> Matrix:
+    """Clear `column` outside row `top`, in the matrix `rows / scale`. The new scale is |column[top]|.
+
+    Every entry stays a minor of the first matrix, so each division is exact (Sylvester's identity).
+    Rows may be cut short, and none is changed in place.
+    """
+    pivot = abs(column[top])
+    source = rows[top] if column[top] > 0 else [-entry for entry in rows[top]]
+    result = []
+    for index, (row, factor) in enumerate(zip(rows, column, strict=True)):
+        if index == top:
+            result.append(source)
+        elif factor == 0 and pivot == scale:
+            result.append(row)
+        else:
+            result.append([(x * pivot - factor * y) // scale for x, y in zip(row, source, strict=False)])
+    return result
+
+
+class Echelon(NamedTuple):
+    """The reduced row echelon form `rows / scale`, without zero rows. Row i starts in column `leads[i]`."""
+
+    rows: Matrix
+    leads: list[int]
+    scale: int
+
+
+def echelon(matrix: Integers) -> Echelon:
+    """
+    >>> echelon(np.array([[2, 4, 1], [4, 8, 3]]))
+    Echelon(rows=[[2, 4, 0], [0, 0, 2]], leads=[0, 2], scale=2)
+    """
+    rows: Matrix = matrix.tolist()
+    leads: list[int] = []
+    scale = 1
+    for lead in range(matrix.shape[1]):
+        rank = len(leads)
+        if rank == len(rows):
+            break
+        top = next((index for index in range(rank, len(rows)) if rows[index][lead]), None)
+        if top is not None:
+            check_time()
+            rows[rank], rows[top] = rows[top], rows[rank]
+            column = [row[lead] for row in rows]
+            rows, scale = pivoted(rows, rank, column, scale), abs(column[rank])
+            leads.append(lead)
+    return Echelon(rows[: len(leads)], leads, scale)
+
+
+def null_space(matrix: Integers) -> list[Vector]:
+    """A basis of primitive vectors for the w with matrix · w = 0.
+
+    >>> null_space(np.array([[2, 4, 1], [4, 8, 3]]))
+    [(-2, 1, 0)]
+    """
+    rows, leads, scale = echelon(matrix)
+    basis = []
+    for free in sorted(set(range(matrix.shape[1])).difference(leads)):
+        vector = [0] * matrix.shape[1]
+        vector[free] = scale
+        for row, lead in zip(rows, leads, strict=True):
+            vector[lead] = -row[free]
+        basis.append(primitive(vector))
+    return basis
+
+
+def independent_rows(vectors: Integers) -> list[int]:
+    """The indices of the rows that are not combinations of earlier ones: the first basis of their span.
+
+    >>> independent_rows(np.array([[0, 0], [1, 2], [2, 4], [1, 0], [5, 5]]))
+    [1, 3]
+    """
+    rank = vectors.shape[1]
+    # The first few rows usually span everything, and then the others need no look.
+    leads = echelon(vectors[: 2 * rank].T).leads
+    return leads if len(leads) == rank or len(vectors) <= 2 * rank else echelon(vectors.T).leads
+
+
+def magnitude(integers: Integers) -> int:
+    """The largest absolute value."""
+    return max(int(integers.max(initial=0)), -int(integers.min(initial=0)))
+
+
+def products(vectors: Integers, matrix: Integers | Sequence[int]) -> Integers:
+    """`vectors @ matrix` without overflow.
+
+    >>> products(np.array([[2**40, 1]]), [2**40, -1]).tolist() == [2**80 - 1]
+    True
+    """
+    factors = np.array(matrix, dtype=object)
+    bound = max(magnitude(vectors), 1) * max(magnitude(factors), 1) * len(factors)
+    kind = np.int64 if bound < 2**62 else object
+    result: Integers = vectors.astype(kind, copy=False) @ factors.astype(kind)
+    return result
+
+
+def quotient(vectors: Integers, spanning: Integers) -> Integers:
+    """The vectors modulo the span of others: how they act on the w that are normal to all of those.
+
+    >>> quotient(np.array([[1, 0], [0, 1], [3, 3]]), np.array([[1, 1]])).tolist()
+    [[-1], [1], [0]]
+    """
+    basis = null_space(spanning)
+    return narrowed(products(vectors, np.array(basis, dtype=object).reshape(len(basis), spanning.shape[1]).T))
+
+
+class Lines(NamedTuple):
+    """Vector i is a multiple of vector `first[line[i]]`: a negative one where `opposed[i]`."""
+
+    first: NDArray[np.intp]
+    line: NDArray[np.intp]
+    opposed: Labels
+
+
+def lines(vectors: Integers) -> Lines:
+    """Group non-zero vectors by the line that they span, in order of first appearance.
+
+    >>> [part.tolist() for part in lines(np.array([[1, 2], [0, 1], [-2, -4]]))]
+    [[0, 1], [0, 1, 0], [False, False, True]]
+    """
+    numbers: dict[Vector, int] = {}
+    first, line, negative = [], [], []
+    for index, vector in enumerate(vectors.tolist()):
+        negative.append(next(filter(None, vector)) < 0)
+        key = primitive([-entry for entry in vector] if negative[-1] else vector)
+        if key not in numbers:
+            numbers[key] = len(first)
+            first.append(index)
+        line.append(numbers[key])
+    opposed = [sign != negative[first[number]] for sign, number in zip(negative, line, strict=True)]
+    return Lines(np.array(first, np.intp), np.array(line, np.intp), np.array(opposed, np.bool_))

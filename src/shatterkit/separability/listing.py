@@ -1,0 +1,142 @@
+"""The chambers of a central arrangement, as a stream of packed rows."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from operator import itemgetter
+
+import numpy as np
+
+from shatterkit.families.packed import (
+    BLOCK_WORDS,
+    Blocks,
+    Rows,
+    all_plus,
+    columns,
+    from_masks,
+    pack,
+    words_for,
+)
+from shatterkit.points.pointset import Integers
+from shatterkit.runtime.work import check_time, threads
+from shatterkit.separability import filtered
+from shatterkit.separability.bases import Branch
+from shatterkit.separability.linalg import lines
+
+PLAIN_CHAMBERS = 20_000
+"""Up to here, plain Python is done before numba has been imported."""
+WORTH_LOADING = 200
+"""Fewer chambers than this do not repay converting a branch to floats."""
+TASK_WORDS = BLOCK_WORDS
+"""The most output of one call of the kernel."""
+_MOST_THREADS = 16  # each holds a block, and one thread consumes them all
+_PLAIN_BATCH = 4096
+
+Outcome = tuple[Rows, list[list[int]]]
+"""What the kernel found, and the paths to the branches that it left in doubt."""
+
+
+def chamber_blocks(vectors: Integers) -> Blocks:
+    """Every labelling by the sign of v·w, over the w that are normal to no vector.
+
+    Each comes once, in an order that depends on the vectors alone. Memory does not grow with their number.
+
+    >>> [sorted(block.ravel().tolist()) for block in chamber_blocks(np.array([[1, 0], [0, 1], [-1, -1]]))]
+    [[1, 2, 3, 4, 5, 6]]
+    """
+    if len(vectors) == 0:
+        yield all_plus(0)[None]
+        return
+    if not (vectors != 0).any(axis=1).all():
+        return
+    first, line, opposed = lines(vectors)
+    units = np.gcd.reduce(vectors, axis=0, initial=0)
+    root = Branch.root(vectors[first][:, units > 0] // units[units > 0])
+    is_small = len(root.leads) <= 2 or root.most_chambers() <= PLAIN_CHAMBERS
+    blocks = _plain_blocks(root) if is_small else _compiled_blocks(root)
+    if len(first) == len(vectors):
+        yield from blocks
+        return
+    step, flipped = max(1, BLOCK_WORDS // words_for(len(vectors))), pack(opposed)
+    for rows in blocks:
+        for start in range(0, len(rows), step):
+            yield columns(rows[start : start + step], line) ^ flipped
+
+
+def _plain_blocks(branch: Branch) -> Blocks:
+    masks, n = branch.chambers(), branch.n
+    while batch := list(islice(masks, min(_PLAIN_BATCH, BLOCK_WORDS // words_for(n) + 1))):
+        check_time()
+        rows = from_masks(batch, n)
+        yield np.concatenate([rows, rows ^ all_plus(n)])
+
+
+def _compiled_blocks(root: Branch) -> Blocks:
+    """Run the kernel on several branches at once, and hand on their results in order."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    workers = min(threads(), _MOST_THREADS)
+    running: deque[tuple[Branch, Future[Outcome | None]]] = deque()
+    tasks = _tasks(root)
+    with ThreadPoolExecutor(workers) as pool:
+        # The first task runs here, where Ctrl-C can reach the compiler.
+        first = next(tasks)
+        yield from _settled(first, _attempt(first))
+        while True:
+            running.extend(
+                (task, pool.submit(_attempt, task)) for task in islice(tasks, workers + 1 - len(running))
+            )
+            if not running:
+                break
+            task, outcome = running.popleft()
+            yield from _settled(task, outcome.result())
+
+
+def _tasks(root: Branch) -> Iterator[Branch]:
+    """Branches that fit in a block, or that a single sweep streams."""
+    pending = [root]
+    while pending:
+        check_time()
+        branch = pending.pop()
+        if _fits(branch) or (len(branch.leads) <= 2 and not branch.free_members()):
+            yield branch
+        else:
+            pending += reversed(list(branch.parts()))
+
+
+def _fits(branch: Branch) -> bool:
+    return branch.most_chambers() * words_for(branch.n) <= TASK_WORDS
+
+
+def _attempt(branch: Branch) -> Outcome | None:
+    most = branch.most_chambers()
+    if most < WORTH_LOADING or not _fits(branch) or (stack := filtered.load(branch)) is None:
+        return None
+    found = np.empty((most, words_for(branch.n)), dtype=np.uint64)
+    count, doubts = filtered.descend(stack, found)
+    np.bitwise_xor(found[:count], all_plus(branch.n), out=found[count : 2 * count])
+    # A short view would keep the whole buffer alive.
+    return found if 2 * count == most else found[: 2 * count].copy(), doubts
+
+
+def _settled(branch: Branch, outcome: Outcome | None) -> Blocks:
+    """The chambers of a branch: those that the kernel found, then the rest by exact pivots."""
+    check_time()
+    if outcome is not None and len(outcome[0]):
+        yield outcome[0]
+    for rest in [branch] if outcome is None else _resumed(branch, outcome[1]):
+        if len(rest.leads) <= 2 or rest.most_chambers() < WORTH_LOADING:
+            yield from _plain_blocks(rest)
+        else:
+            for child in rest.children():
+                yield from _settled(child, _attempt(child))
+
+
+def _resumed(branch: Branch, paths: Iterable[list[int]]) -> Iterator[Branch]:
+    """Follow each path exactly. Its last step is the first choice that the kernel did not finish."""
+    for choice, group in groupby(paths, key=itemgetter(0)):
+        tails = [path[1:] for path in group]
+        if tails == [[]]:
+            yield branch._replace(choices=range(choice, branch.choices.stop))
+        elif child := branch.child(choice):
+            yield from _resumed(child, tails)

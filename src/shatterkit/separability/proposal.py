@@ -1,0 +1,81 @@
+"""A floating-point guess at a solution of v·w > 0, from HiGHS. Nothing here is trusted."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatterkit.points.pointset import Integers, Labels
+from shatterkit.runtime.work import check_time
+from shatterkit.separability.linalg import Vector, magnitude
+
+_TOLERANCE = 1e-9
+
+
+class Proposal(NamedTuple):
+    w: Vector | None
+    """A likely solution, if there seems to be one."""
+    tight: list[int]
+    """The few vectors that limit its margin, or that seem to rule it out."""
+
+
+def propose(vectors: Integers, strict: Labels, offset: int | None) -> Proposal:
+    """Maximise the margin over a box. Only vectors that an earlier optimum violated enter the program."""
+    centre = [0] * vectors.shape[1]
+    if offset is not None:
+        # Measure from the first point, exactly: a large common shift would use up a float's digits.
+        first = vectors[0].tolist()
+        centre = [0 if axis == offset else entry // first[offset] for axis, entry in enumerate(first)]
+        kind = np.int64 if magnitude(vectors) < 2**61 else object
+        vectors = vectors.astype(kind) - np.outer(vectors[:, offset].astype(kind), np.array(centre, kind))
+    exponents = [magnitude(column).bit_length() for column in vectors.T]
+    scaled = np.column_stack([_floats(*pair) for pair in zip(vectors.T, exponents, strict=True)])
+    scaled /= np.maximum(np.abs(scaled).max(axis=1, keepdims=True), np.finfo(float).tiny)
+    guess, tight = _widest_margin(np.column_stack([scaled, -1.0 * strict]))
+    if guess is None:
+        return Proposal(None, tight)
+    w = [round(x * 2.0**60) << (max(exponents) - bits) for x, bits in zip(guess, exponents, strict=True)]
+    if offset is not None:
+        w[offset] -= sum(x * shift for x, shift in zip(w, centre, strict=True))
+    return Proposal(tuple(w), tight)
+
+
+def _floats(column: Integers, bits: int) -> NDArray[np.float64]:
+    """column / 2**bits, which no size of integer can overflow."""
+    dropped = max(0, bits - 1000)
+    return (column >> dropped if dropped else column).astype(np.float64) * 2.0 ** (dropped - bits)
+
+
+def _widest_margin(rows: NDArray[np.float64]) -> tuple[list[float] | None, list[int]]:
+    """Maximise the last entry of x, subject to rows · x ≥ 0 and |x| ≤ 1."""
+    import highspy
+
+    width = rows.shape[1]
+    solver = highspy.Highs()
+    solver.silent()
+    solver.setOptionValue("presolve", "off")
+    solver.setOptionValue("primal_feasibility_tolerance", _TOLERANCE)
+    solver.addVars(width, -np.ones(width), np.ones(width))
+    solver.changeColCost(width - 1, -1.0)
+    entered = np.empty(0, dtype=np.intp)
+    x = np.eye(width)[-1]
+    tight: list[int] = []
+    while x[-1] > _TOLERANCE:
+        check_time()
+        slack = rows @ x
+        slack[entered] = 0
+        wrong = np.flatnonzero(slack < -_TOLERANCE)
+        if not len(wrong):
+            return x[:-1].tolist(), tight
+        batch = min(len(wrong), 2 * width)
+        wrong = wrong[np.argpartition(slack[wrong], batch - 1)[:batch]]
+        entered = np.concatenate([entered, wrong])
+        starts, columns = np.arange(batch) * width, np.tile(np.arange(width), batch)
+        bounds = np.zeros(batch), np.full(batch, np.inf)
+        solver.addRows(batch, *bounds, batch * width, starts, columns, rows[wrong].ravel())
+        solver.run()
+        if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+            break
+        solution = solver.getSolution()
+        x, tight = np.array(solution.col_value), entered[np.flatnonzero(solution.row_dual)].tolist()
+    return None, tight

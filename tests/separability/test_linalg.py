@@ -1,0 +1,47 @@
+from fractions import Fraction
+from math import gcd
+
+import numpy as np
+from arrangements import vector_arrays
+from hypothesis import given
+
+from shatterkit.separability.linalg import independent_rows, lines, null_space, products, quotient
+
+
+def rank(rows):
+    rows = [list(map(Fraction, row)) for row in np.asarray(rows).tolist() if any(row)]
+    if not rows:
+        return 0
+    top, *others = rows
+    axis = next(i for i, x in enumerate(top) if x)
+    return 1 + rank(
+        [[x - row[axis] / top[axis] * y for x, y in zip(row, top, strict=True)] for row in others]
+    )
+
+
+@given(vector_arrays(max_n=12))
+def test_independent_rows_are_the_first_basis(vectors):
+    assert independent_rows(vectors) == [
+        i for i in range(len(vectors)) if rank(vectors[: i + 1]) > rank(vectors[:i])
+    ]
+
+
+@given(vector_arrays(max_n=4, max_dimension=6))
+def test_null_space_is_a_primitive_basis(vectors):
+    basis = null_space(vectors)
+    assert len(basis) == rank(np.array(basis, dtype=object)) == vectors.shape[1] - rank(vectors)
+    assert all(gcd(*w) == 1 and not products(vectors, w).any() for w in basis)
+
+
+@given(vector_arrays())
+def test_a_quotient_loses_the_rank_of_its_span(vectors):
+    assert rank(quotient(vectors, vectors[:2])) == rank(vectors) - rank(vectors[:2])
+
+
+@given(vector_arrays(max_n=12, max_dimension=2))
+def test_lines_group_exactly_the_parallel_vectors(vectors):
+    vectors = vectors[(vectors != 0).any(axis=1)].astype(object)
+    first, line, opposed = lines(vectors)
+    for i, vector in enumerate(vectors):
+        leader = next(j for j in range(i + 1) if rank(vectors[[i, j]]) == 1)
+        assert (first[line[i]], opposed[i]) == (leader, vector @ vectors[leader] < 0)

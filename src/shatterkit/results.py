@@ -60,13 +60,14 @@ class Result:
 
         return draw(self, ax)
 
-    def _parts(self) -> Report:
+    def full_report(self) -> Report:
+        """The report, then what was asked about."""
         yield from self.report()
         if (instance := getattr(self, "instance", None)) is not None:
             yield from str(instance).splitlines()
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self._parts()))
+        return "\n".join(map(str, self.full_report()))
 
     def _repr_html_(self) -> str:
         from html import escape
@@ -78,7 +79,7 @@ class Result:
             f"<table>{row('th', part.header)}{''.join(row('td', cells) for cells in part.rows)}</table>"
             if isinstance(part, Table)
             else f"<p>{escape(part)}</p>"
-            for part in self._parts()
+            for part in self.full_report()
         )
 
 

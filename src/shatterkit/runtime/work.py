@@ -13,6 +13,9 @@ from dataclasses import dataclass, replace
 
 from shatterkit.errors import InputError, OutOfTime
 
+DEFAULT_TIMEOUT = 30.0
+"""Seconds, for a search that can stop early with bounds."""
+
 Advance = Callable[[int], None]
 Watcher = Callable[[str, int | None], AbstractContextManager[Advance]]
 
@@ -29,9 +32,7 @@ _current = ContextVar("conditions", default=_UNLIMITED)
 
 
 @contextmanager
-def limits(
-    timeout: float | None = None, jobs: int | None = None, watcher: Watcher | None = None
-) -> Iterator[None]:
+def limits(timeout: float | None = None, jobs: int | None = None, watcher: Watcher | None = None) -> Iterator[None]:
     """Run a block within `timeout` seconds, on `jobs` threads. An outer deadline still holds.
 
     >>> with limits(jobs=1):
@@ -44,9 +45,7 @@ def limits(
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
     outer = _current.get()
     deadline = min(outer.deadline, time.monotonic() + (timeout or math.inf))
-    token = _current.set(
-        replace(outer, deadline=deadline, jobs=jobs or outer.jobs, watcher=watcher or outer.watcher)
-    )
+    token = _current.set(replace(outer, deadline=deadline, jobs=jobs or outer.jobs, watcher=watcher or outer.watcher))
     try:
         yield
     finally:

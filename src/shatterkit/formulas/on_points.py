@@ -1,0 +1,44 @@
+"""Polynomials and conditions on many points at once, in integers."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+
+import numpy as np
+
+from shatterkit.formulas.conditions import Atom, Condition, substitute
+from shatterkit.formulas.names import indexed_names
+from shatterkit.formulas.polynomial import Polynomial
+from shatterkit.formulas.tree import COMPARISONS
+from shatterkit.points.pointset import Integers, Labels, Point, PointSet, narrowed
+
+
+def values_on(polynomial: Polynomial, points: PointSet) -> tuple[Integers, int]:
+    """A polynomial in the coordinates alone, at each point: numerators, and their positive denominator."""
+    terms = []
+    for monomial, factor in polynomial.terms.items():
+        axes = [int(name[1:]) - 1 for name in monomial]
+        terms.append((axes, factor.numerator, factor.denominator * math.prod(points.denominators[a] for a in axes)))
+    common = math.lcm(*(denominator for _, _, denominator in terms))
+    total = np.zeros(len(points), dtype=object)
+    for axes, numerator, denominator in terms:
+        columns = (points.numerators[:, axis].astype(object) for axis in axes)
+        total += math.prod(columns, start=numerator * (common // denominator))
+    return narrowed(total), common
+
+
+def labels_on(condition: Condition, parameters: Mapping[str, Fraction], points: PointSet) -> Labels:
+    """Where the condition holds under these parameters."""
+
+    def truth(part: Condition) -> Labels:
+        if isinstance(part, Atom):
+            return np.asarray(COMPARISONS[part.relation](values_on(part.polynomial, points)[0], 0), np.bool_)
+        truths = np.array([truth(inner) for inner in part.parts], np.bool_).reshape(len(part.parts), len(points))
+        return np.asarray(truths.all(axis=0) if part.word == "and" else truths.any(axis=0))
+
+    return truth(substitute(condition, parameters))
+
+
+def at_point(condition: Condition, point: Point) -> Condition:
+    """What the condition asks of the parameters at one point."""
+    return substitute(condition, dict(zip(indexed_names(len(point)), point, strict=True)))

@@ -1,0 +1,56 @@
+"""All convex sets."""
+
+import numpy as np
+
+from shatterkit.classes.base import HypothesisClass
+from shatterkit.classes.catalog.shapes import Affine
+from shatterkit.classes.routes.combined import merged
+from shatterkit.classes.routes.route import Parameters
+from shatterkit.families.packed import Blocks, all_plus, pieces
+from shatterkit.points.pointset import Labels, Point, PointSet
+from shatterkit.runtime.work import progress
+
+_HALF_SPACES = Affine()
+
+
+class ConvexSets(HypothesisClass):
+    """Convex sets. The one parameter, `hull`, lists points whose convex hull is the set."""
+
+    name = "convex-sets"
+    rule = "the point lies in a convex set"
+    method = "intersecting half-spaces"
+
+    def predict(self, parameters: Parameters, point: Point) -> bool:
+        hull = PointSet.of([*parameters["hull"], point])
+        return not _is_vertex(hull, len(hull) - 1)
+
+    def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
+        inside = np.flatnonzero(labels).tolist()
+        with progress("points", len(points) - len(inside)) as advance:
+            for outside in np.flatnonzero(~labels).tolist():
+                if not _is_vertex(points.take([outside, *inside]), 0):
+                    return None
+                advance(1)
+        return {"hull": points.take(inside)}
+
+    def missing(self, points: PointSet) -> Labels | None:
+        """Points are shattered exactly when they are in convex position."""
+        inner = next((index for index in range(len(points)) if not _is_vertex(points, index)), None)
+        return None if inner is None else np.arange(len(points)) != inner
+
+    def quick_count(self, points: PointSet) -> int | None:
+        return 1 << len(points) if self.missing(points) is None else None
+
+    def blocks(self, points: PointSet) -> Blocks:
+        """On finitely many points, the convex sets are the intersections of half-spaces."""
+        n = len(points)
+        rows, half_spaces = all_plus(n)[None], _HALF_SPACES.family(points).rows
+        with progress("half-spaces", len(half_spaces)) as advance:
+            for half_space in half_spaces:
+                rows = merged([rows, rows & half_space], n)
+                advance(1)
+        return pieces(rows)
+
+
+def _is_vertex(points: PointSet, index: int) -> bool:
+    return _HALF_SPACES.realize(points, np.arange(len(points)) == index) is not None

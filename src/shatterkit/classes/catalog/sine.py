@@ -1,0 +1,66 @@
+"""The sign of sin(ωx), exactly."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from shatterkit.classes.base import HypothesisClass
+from shatterkit.classes.routes.combined import merged
+from shatterkit.classes.routes.route import Parameters
+from shatterkit.errors import LimitError
+from shatterkit.families.packed import BLOCK_WORDS, Blocks, pack, pieces
+from shatterkit.points.pointset import Integers, Labels, Point, PointSet
+from shatterkit.runtime.work import progress
+
+MAX_BREAKPOINTS = 10**8
+FREQUENCY = "omega/pi"
+
+
+class Sine(HypothesisClass):
+    """Sine waves of any frequency.
+
+    With ω = πt, sin(ωx) > 0 where tx mod 2 lies strictly between 0 and 1. Rational points are whole multiples m
+    of some unit, so the labels have period 2 in u = t·unit, and change only at the breakpoints u = k/m.
+    """
+
+    name = "sine"
+    rule = "sin(omega*x) > 0"
+    method = "sweeping one period of frequencies"
+    dimension = 1
+
+    def predict(self, parameters: Parameters, point: Point) -> bool:
+        return bool(0 < parameters[FREQUENCY] * point[0] % 2 < 1)
+
+    def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
+        for given, numerators, step in _sweep(points):
+            if len(hits := np.flatnonzero((given == labels).all(axis=1))):
+                return {FREQUENCY: int(numerators[hits[0]]) * step}
+        return None
+
+    def blocks(self, points: PointSet) -> Blocks:
+        return pieces(merged((pack(given) for given, _, _ in _sweep(points)), len(points)))
+
+
+def _sweep(points: PointSet) -> Iterator[tuple[Labels, Integers, Fraction]]:
+    """The labels just after each breakpoint and at it, for frequencies that are `numerators` times a step."""
+    coordinates = points.numerators[:, 0].tolist()
+    unit = math.gcd(*coordinates) or 1
+    sizes = sorted({abs(x) // unit for x in coordinates} - {0}) or [1]
+    if 2 * sum(sizes) > MAX_BREAKPOINTS:
+        raise LimitError(
+            f"on these points the sine has over {MAX_BREAKPOINTS:,} breakpoints in a period, which is the limit; "
+            "use points with fewer digits"
+        )
+    multiples = np.array([x // unit for x in coordinates], dtype=np.int64)
+    # Breakpoints k/m and k'/m' differ by at least 1/(m m'), so half of that is "just after".
+    fine, batch = 2 * sizes[-1], max(1, BLOCK_WORDS // max(1, len(points)))
+    with progress("breakpoints", 4 * sum(sizes)) as advance:
+        for offset, size in ((offset, size) for offset in (1, 0) for size in sizes):
+            for start in range(0, 2 * size, batch):
+                k = np.arange(start, min(start + batch, 2 * size))
+                phases = (k[:, None] * multiples % (2 * size) * fine + offset * multiples) % (2 * size * fine)
+                step = Fraction(points.denominators[0], unit * size * fine)
+                yield (phases > 0) & (phases < size * fine), k * fine + offset, step
+                advance(len(k))

@@ -1,0 +1,130 @@
+"""From what a user types for CLASS to a `HypothesisClass`."""
+
+import inspect
+import re
+from typing import Any
+
+from shatterkit.classes import plugins
+from shatterkit.classes.base import FiniteClass, FormulaClass, HypothesisClass, Typed
+from shatterkit.classes.catalog import CATALOG
+from shatterkit.classes.combinations import COMBINATIONS
+from shatterkit.classes.listed import Listed
+from shatterkit.errors import InputError, LimitError, unknown
+from shatterkit.families.family import Family
+from shatterkit.formulas.names import MAX_DIMENSION
+from shatterkit.formulas.parser import FUNCTIONS, MAX_NESTING
+from shatterkit.formulas.tokens import check_length
+
+ClassLike = str | HypothesisClass | type[HypothesisClass] | Family
+
+_CALL = re.compile(r"(?:(?P<file>[^()]+\.py):)?(?P<name>[A-Za-z][\w-]*)\s*(?:\((?P<arguments>.*)\))?", re.DOTALL)
+_OPTION = re.compile(r"(\w+)\s*=\s*(-?[0-9]{1,18}|true|false)", re.IGNORECASE)
+
+
+def as_class(source: ClassLike, *, allow_plugins: bool = True) -> HypothesisClass:
+    """A catalog name, a formula, a combination, a plug-in, or a finite family.
+
+    Text from a file that someone else wrote should not `allow_plugins`, since loading one runs code.
+
+    >>> as_class("union(intervals(k=2), x >= a)")
+    <hypothesis class union(intervals(k=2), x >= a)>
+    """
+    if isinstance(source, Family):
+        return Listed(source)
+    if isinstance(source, str):
+        return _read(source, allow_plugins, depth=0)
+    return _complete(source() if isinstance(source, type) else source)
+
+
+def _read(text: str, allow_plugins: bool, depth: int) -> HypothesisClass:
+    check_length(text)
+    text = text.strip()
+    if depth > MAX_NESTING // 2:
+        raise LimitError(f"combinations may nest at most {MAX_NESTING // 2} deep")
+    if not text:
+        raise InputError("the class is empty; type a name such as affine, or a formula such as 'x >= t'")
+    if depth and text[0] == text[-1] in "'\"":
+        text = text[1:-1]
+    call = _CALL.fullmatch(text)
+    arguments = _split(call["arguments"] or "") if call else None
+    if call is None or arguments is None or call["name"] in ("not", *FUNCTIONS):
+        return Typed(text)
+    file, name = call["file"], call["name"]
+    if name in COMBINATIONS and not file:
+        return COMBINATIONS[name](*(_read(operand, allow_plugins, depth + 1) for operand in arguments))
+    return _configured(_kind(file, name, allow_plugins), f"{file}:{name}" if file else name, arguments)
+
+
+def _split(arguments: str) -> list[str] | None:
+    """Cut at the outermost commas. None if a bracket closes too early, as in `f(a) <= g(b)`."""
+    cuts, depth = [-1], 0
+    for mark in re.finditer("[(),]", arguments):
+        depth += {"(": 1, ")": -1, ",": 0}[mark[0]]
+        if depth < 0:
+            return None
+        if mark[0] == "," and depth == 0:
+            cuts.append(mark.start())
+    pieces = [arguments[start + 1 : end].strip() for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
+    return pieces if arguments.strip() else []
+
+
+def _kind(file: str | None, name: str, allow_plugins: bool) -> Any:
+    if name in CATALOG and not file:
+        return CATALOG[name]
+    if name in ("circle", "circles") and not file:
+        raise InputError("do you mean `discs` (any centre, +1 inside) or `origin-circles` (-1 inside)?")
+    entries = plugins.installed()
+    if not file and name not in entries:
+        raise unknown("class", name, [*CATALOG, *COMBINATIONS, *entries])
+    if not allow_plugins:
+        raise InputError(f"{name} is a plug-in, and loading it would run its code, so it cannot be named here")
+    return plugins.load_from_file(file, name) if file else entries[name].load()
+
+
+def _configured(kind: Any, name: str, arguments: list[str]) -> HypothesisClass:
+    if not (isinstance(kind, type) and issubclass(kind, HypothesisClass)):
+        raise _not_a_class(name)
+    known = inspect.signature(kind).parameters
+    options: dict[str, int] = {}
+    for argument in arguments:
+        if not (option := _OPTION.fullmatch(argument)):
+            example = f"{name}({next(iter(known), 'd')}={'true' if 'strict' in known else 3})"
+            raise InputError(f"cannot read the option {argument[:40]!r}; give options by name, as in {example}")
+        key, value = option[1], option[2].lower()
+        if key not in (*known, "d"):
+            raise unknown(f"option of {name},", key, [*known, "d"])
+        wants_truth = key in known and isinstance(known[key].default, bool)
+        if key in options or wants_truth != value.isalpha():
+            raise InputError(f"give {key} once, as {'true or false' if wants_truth else 'a whole number'}")
+        options[key] = value == "true" if wants_truth else int(value)
+    for key in (key for key, option in known.items() if option.default is option.empty and key not in options):
+        raise InputError(f"{name} needs the option {key}, as in {name}({key}=3)")
+    hypotheses = _complete(kind(**{key: value for key, value in options.items() if key in known}))
+    shown = ", ".join(f"{key}={str(value).lower()}" for key, value in options.items())
+    hypotheses.name = f"{name}({shown})" if options else name
+    if "d" in options:
+        allowed = range(1, MAX_DIMENSION + 1) if hypotheses.dimension is None else [hypotheses.dimension]
+        if options["d"] not in allowed:
+            wanted = hypotheses.dimension or f"from 1 to {MAX_DIMENSION}"
+            raise InputError(f"d must be {wanted} for {name}, not {options['d']}")
+        hypotheses.dimension = options["d"]
+    return hypotheses
+
+
+def _complete(hypotheses: object) -> HypothesisClass:
+    """Refuse a class that lacks what its base asks for."""
+    if not isinstance(hypotheses, HypothesisClass):
+        raise _not_a_class(repr(hypotheses)[:60])
+    base = next(base for base in (FormulaClass, FiniteClass, HypothesisClass) if isinstance(hypotheses, base))
+    needs = {FormulaClass: ["formula"], FiniteClass: ["predict", "candidates"], HypothesisClass: ["realize"]}[base]
+    for member in needs:
+        if getattr(type(hypotheses), member, vars(hypotheses).get(member)) is getattr(base, member, None):
+            raise InputError(
+                f"{hypotheses} must define {member}: a FormulaClass needs a formula, a HypothesisClass needs "
+                "realize, and a FiniteClass needs predict and candidates"
+            )
+    return hypotheses
+
+
+def _not_a_class(name: str) -> InputError:
+    return InputError(f"{name} is not a hypothesis class; derive it from FormulaClass, FiniteClass or HypothesisClass")

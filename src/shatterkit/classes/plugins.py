@@ -1,0 +1,44 @@
+"""Finding the classes and functions that users wrote. Loading one runs its code."""
+
+import importlib.util
+import sys
+from pathlib import Path
+from typing import Any
+
+from shatterkit.errors import InputError, unknown
+
+ENTRY_POINT_GROUP = "shatterkit.classes"
+
+
+def installed() -> dict[str, Any]:
+    """The entry points of other packages, by name and not yet loaded."""
+    from importlib.metadata import entry_points
+
+    return {entry.name: entry for entry in entry_points(group=ENTRY_POINT_GROUP)}
+
+
+def load_from_file(file: str, name: str) -> Any:
+    """The object that `my_file.py:Name` names."""
+    path = Path(file)
+    if not path.is_file():
+        raise InputError(f"there is no file {file}")
+    spec = importlib.util.spec_from_file_location(f"shatterkit_plugin_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise InputError(f"cannot load {file}: {describe_failure(error)}") from error
+    if not hasattr(module, name):
+        own = (key for key, value in vars(module).items() if getattr(value, "__module__", None) == spec.name)
+        raise unknown(f"name in {file},", name, own)
+    return getattr(module, name)
+
+
+def describe_failure(error: Exception) -> str:
+    """An error in a user's code, with its place, in one line."""
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = "" if isinstance(error, SyntaxError) else f" ({Path(frame.filename).name}, line {frame.lineno})"
+    return f"{type(error).__name__}: {error}{place}"

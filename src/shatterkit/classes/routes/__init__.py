@@ -1,0 +1,1 @@
+"""Ways from a formula to its dichotomies. `planner.plan` picks the first that applies."""

@@ -1,0 +1,161 @@
+"""Routes made of other routes, whose parameters are independent of each other."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, reduce
+from itertools import accumulate
+
+import numpy as np
+
+from shatterkit.classes.routes.route import MAX_FAMILY_BYTES, Conflict, Detour, Parameters, Route
+from shatterkit.errors import LimitError
+from shatterkit.families.packed import (
+    BLOCK_WORDS,
+    Blocks,
+    Rows,
+    all_plus,
+    distinct,
+    pack,
+    pieces,
+    stacked,
+    unpack,
+)
+from shatterkit.points.pointset import Labels, PointSet
+from shatterkit.runtime.work import check_time, progress
+
+MAX_PAIRS = 10**12
+_FEW_POINTS = 12
+
+
+class Reparametrized(Detour):
+    """The same labellings, with the parameters of each passed through `convert`."""
+
+    def __init__(self, inner: Route, convert: Callable[[Parameters], Parameters] = dict) -> None:
+        self.inner, self.convert = inner, convert
+        self.method = inner.method
+
+    def route(self, dimension: int) -> Route:
+        return self.inner
+
+    def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
+        parameters = self.inner.realize(points, labels)
+        return None if parameters is None else self.convert(parameters)
+
+
+class Complement(Reparametrized):
+    """Every label the other way round."""
+
+    def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
+        return super().realize(points, ~labels)
+
+    def blocks(self, points: PointSet) -> Blocks:
+        return (block ^ all_plus(len(points)) for block in self.inner.blocks(points))
+
+    def missing(self, points: PointSet) -> Labels | None:
+        labels = self.inner.missing(points)
+        return None if labels is None else ~labels
+
+    def refute(self, points: PointSet, labels: Labels) -> Conflict:
+        return Conflict(self.inner.refute(points, ~labels).indices)
+
+
+class Pooled(Route):
+    """The hypotheses of all the cases together."""
+
+    def __init__(self, cases: Sequence[Route]) -> None:
+        self.cases = cases
+        self.method = f"{len(cases)} cases pooled ({_methods(cases)})"
+
+    def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
+        found = (case.realize(points, labels) for case in self.cases)
+        return next((parameters for parameters in found if parameters is not None), None)
+
+    def blocks(self, points: PointSet) -> Blocks:
+        yield from pieces(merged((block for case in self.cases for block in case.blocks(points)), len(points)))
+
+
+class Joined(Route):
+    """The `and` or the `or` of one hypothesis from each part.
+
+    `decider`, if given, is a route to the same class that decides one labelling without listing the parts.
+    """
+
+    def __init__(self, word: str, parts: Sequence[Route], decider: Route | None = None) -> None:
+        self.is_union, self.parts, self.decider = word == "or", tuple(parts), decider
+        self.method = f"{len(parts)} independent parts combined ({_methods(parts)})"
+
+    def _flip(self, rows: Rows, n: int) -> Rows:
+        """A union is the complement of the intersection of the complements."""
+        return rows ^ all_plus(n) if self.is_union else rows
+
+    def blocks(self, points: PointSet) -> Blocks:
+        n = len(points)
+        families = [self._flip(rows, n) for rows in _families(self.parts, points)]
+        yield from pieces(self._flip(reduce(lambda left, right: intersections(left, right, n), families), n))
+
+    def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
+        n = len(points)
+        if self.decider is not None and n > _FEW_POINTS:
+            return self.decider.realize(points, labels)
+        target = self._flip(pack(labels), n)
+        families = [self._flip(rows, n) for rows in _families(self.parts, points)]
+        families = [rows[(rows & target == target).all(axis=1)] for rows in families]
+        reachable = accumulate(families[:-1], lambda a, b: intersections(a, b, n), initial=all_plus(n)[None])
+        parameters: dict[str, object] = {}
+        for part, rows, before in reversed(list(zip(self.parts, families, reachable, strict=True))):
+            if (pair := _pair_that_meets_in(target, before, rows)) is None:
+                return None
+            target, row = pair
+            parameters |= part.realize(points, unpack(self._flip(row, n), n)) or {}
+        return parameters
+
+
+@lru_cache(maxsize=4)
+def _families(parts: tuple[Route, ...], points: PointSet) -> list[Rows]:
+    return [part.family(points).rows for part in parts]
+
+
+def _pair_that_meets_in(target: Rows, left: Rows, right: Rows) -> tuple[Rows, Rows] | None:
+    for row in right:
+        check_time()
+        if len(matches := left[(left & row == target).all(axis=1)]):
+            return matches[0], row
+    return None
+
+
+def _methods(routes: Sequence[Route]) -> str:
+    return "; ".join(dict.fromkeys(route.method for route in routes))
+
+
+def intersections(left: Rows, right: Rows, n: int) -> Rows:
+    """Every distinct intersection of a row of one with a row of the other."""
+    if len(left) * len(right) > MAX_PAIRS:
+        raise LimitError(f"combining {len(left):,} by {len(right):,} dichotomies is past the limit of 10^12 pairs")
+
+    def products() -> Blocks:
+        with progress("combining", len(left) * len(right)) as advance:
+            for others in pieces(right):
+                step = max(1, BLOCK_WORDS // others.size)
+                for start in range(0, len(left), step):
+                    block = (left[start : start + step, None] & others).reshape(-1, left.shape[1])
+                    advance(len(block))
+                    yield distinct(block)
+
+    return merged(products(), n)
+
+
+def merged(blocks: Iterable[Rows], n: int) -> Rows:
+    """The distinct rows of a stream that has repeats, in memory proportional to the answer."""
+    kept: list[Rows] = [stacked([], n)]
+    pending = 0
+    for block in blocks:
+        check_time()
+        kept.append(block)
+        pending += block.size
+        if pending > max(kept[0].size, 4 * BLOCK_WORDS):
+            kept, pending = [distinct(np.concatenate(kept))], 0
+            if kept[0].nbytes > MAX_FAMILY_BYTES:
+                raise LimitError(
+                    f"there are at least {len(kept[0]):,} dichotomies of {n:,} points, too many to hold in "
+                    "memory, as this class must do to drop repeats"
+                )
+    return distinct(np.concatenate(kept))

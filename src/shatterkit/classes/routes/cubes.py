@@ -1,0 +1,68 @@
+"""Listing the subsets that axis-parallel squares and cubes cut from a point set."""
+
+import math
+
+import numpy as np
+
+from shatterkit.classes.routes.combined import merged
+from shatterkit.errors import LimitError
+from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, distinct, pack, pieces, words_for
+from shatterkit.points.pointset import Integers, PointSet, narrowed
+from shatterkit.runtime.work import progress
+
+MAX_POINTS = 1_000
+
+
+def cube_blocks(points: PointSet) -> Blocks:
+    """On each axis, a run of neighbouring coordinates is cut out by the side lengths in a range [least, limit).
+
+    A cube is one run from each axis whose ranges meet. While they are combined, each row carries its range in
+    two more words.
+    """
+    n = len(points)
+    if n > MAX_POINTS:
+        raise LimitError(f"cannot list squares on {n:,} points; the limit is {MAX_POINTS:,}")
+    empty = np.zeros((1, words_for(n)), dtype=np.uint64)
+    if not n:
+        yield empty
+        return
+    unit = math.lcm(*points.denominators)
+    scaled = points.numerators.astype(object) * [unit // denominator for denominator in points.denominators]
+    scaled = scaled - scaled.min(axis=0)
+    subsets, ranges = zip(*(_runs(column, 2 * scaled.max() + 1) for column in scaled.T), strict=True)
+    lengths = np.unique(np.concatenate(ranges))
+    boxes, *others = (
+        np.hstack([rows, np.searchsorted(lengths, limits).astype(np.uint64)])
+        for rows, limits in zip(subsets, ranges, strict=True)
+    )
+    for runs in others[:-1]:
+        boxes = merged(_meet(boxes, runs), n + 128)
+    cubes = _meet(boxes, others[-1]) if others else [boxes]
+    yield from pieces(merged((distinct(np.vstack([empty, block[:, :-2]])) for block in cubes), n))
+
+
+def _runs(column: Integers, far: int) -> tuple[Rows, Integers]:
+    values, ranks = np.unique(column, return_inverse=True)
+    padded = narrowed(np.array([-far, *values, 2 * far], dtype=object))
+    first, last = np.triu_indices(len(values))
+    up_to = pack(ranks < np.arange(len(values) + 1)[:, None])
+    least, limit = padded[last + 1] - padded[first + 1], padded[last + 2] - padded[first]
+    return up_to[last + 1] ^ up_to[first], np.column_stack([least, limit])
+
+
+def _meet(boxes: Rows, runs: Rows) -> Blocks:
+    with progress("cubes", len(boxes) + len(runs)) as advance:
+        # Two ranges meet where one starts inside the other.
+        for outer, inner in ((boxes, runs), (runs, boxes)):
+            inner = inner[np.argsort(inner[:, -2])]
+            first, end = np.searchsorted(inner[:, -2], outer[:, -2:].T)
+            sizes = end - first
+            batches = np.cumsum(sizes) * inner.shape[1] // BLOCK_WORDS
+            for batch in np.split(np.arange(len(outer)), np.flatnonzero(np.diff(batches)) + 1):
+                offsets = first[batch] - np.cumsum(sizes[batch]) + sizes[batch]
+                left = np.repeat(outer[batch], sizes[batch], axis=0)
+                right = inner[np.repeat(offsets, sizes[batch]) + np.arange(len(left))]
+                right[:, :-2] &= left[:, :-2]
+                right[:, -1] = np.minimum(right[:, -1], left[:, -1])
+                advance(len(batch))
+                yield right[right[:, :-2].any(axis=1)]

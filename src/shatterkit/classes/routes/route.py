@@ -1,0 +1,164 @@
+"""What can be asked of a class on given points. Deciding one labelling is enough to answer all of it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from shatterkit.errors import LimitError, Undecided
+from shatterkit.families.family import Family
+from shatterkit.families.packed import Blocks, pack, stacked
+from shatterkit.points.pointset import Labels, PointSet
+from shatterkit.runtime.work import check_time, limits, progress
+from shatterkit.separability.hulls import Overlap
+
+Parameters = Mapping[str, Any]
+
+MAX_FAMILY_BYTES = 1 << 29
+_SECONDS_TO_SIZE_UP = 3.0
+_SECONDS_TO_NARROW_DOWN = 10.0
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Why a labelling is impossible: it already is on the points at `indices`."""
+
+    indices: tuple[int, ...]
+    overlap: Overlap | None = None
+    """For half-spaces, a point in the convex hulls of both the +1 and the −1 points."""
+
+
+class Route:
+    """Override `realize`; override the rest only for speed."""
+
+    method = "one labelling at a time"
+
+    def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
+        """Parameters that give these labels, or None if there are none."""
+        raise NotImplementedError
+
+    def labels(self, parameters: Parameters, points: PointSet) -> Labels | None:
+        """The labels that these parameters give, where that is known."""
+        return None
+
+    def blocks(self, points: PointSet) -> Blocks:
+        """Every dichotomy once, as packed rows."""
+        labellings = self._extend_prefixes(points)
+        while batch := list(islice(labellings, 64)):
+            yield pack(np.array(batch, dtype=np.bool_))
+
+    def quick_count(self, points: PointSet) -> int | None:
+        """The number of dichotomies, where there is a faster way than listing them."""
+        return None
+
+    def vc_bound(self, points: PointSet) -> int | None:
+        """A size that, by a theorem, no shattered subset exceeds."""
+        return None
+
+    def growth_bound(self, points: PointSet, n: int) -> int | None:
+        """A number of dichotomies that, by a theorem, no n of the points exceed. Sauer's goes without saying."""
+        return None
+
+    def missing(self, points: PointSet) -> Labels | None:
+        """A labelling that is impossible, or None if the points are shattered."""
+        for size in range(1, len(points) + 1):
+            if (absent := self.family(points.take(range(size))).first_missing()) is not None:
+                return np.pad(absent, (0, len(points) - size))
+        return None
+
+    def refute(self, points: PointSet, labels: Labels) -> Conflict:
+        """For an impossible labelling, few points on which it is: time allowing, none of them can be spared."""
+        needed: list[int] = []
+        candidates = len(points)
+
+        def is_impossible(prefix: int) -> bool:
+            chosen = [*range(prefix), *needed]
+            return self.realize(points.take(chosen), labels[chosen]) is None
+
+        with suppress(Undecided), limits(timeout=_SECONDS_TO_NARROW_DOWN):
+            while candidates := bisect_left(range(candidates), True, key=is_impossible):
+                candidates -= 1
+                needed.insert(0, candidates)
+        return Conflict((*range(candidates), *needed))
+
+    def count(self, points: PointSet) -> int:
+        if (known := self.quick_count(points)) is not None:
+            return known
+        return sum(len(block) for block in self.watched_blocks(points))
+
+    def watched_blocks(self, points: PointSet) -> Blocks:
+        """`blocks`, with progress shown and the deadline enforced."""
+        with progress("dichotomies") as advance:
+            for block in self.blocks(points):
+                advance(len(block))
+                yield block
+
+    def family(self, points: PointSet, max_bytes: int = MAX_FAMILY_BYTES) -> Family:
+        """Every dichotomy, in memory."""
+        kept, rows, size = [], 0, 0
+        for block in self.watched_blocks(points):
+            kept.append(block)
+            rows, size = rows + len(block), size + block.nbytes
+            if size > max_bytes:
+                raise self._too_many(points, rows)
+        return Family(stacked(kept, len(points)), len(points))
+
+    def _too_many(self, points: PointSet, seen: int) -> LimitError:
+        total = None
+        with suppress(Undecided, LimitError), limits(timeout=_SECONDS_TO_SIZE_UP):
+            total = self.quick_count(points)
+        size = f"at least {seen:,}" if total is None else f"{total:,}"
+        return LimitError(
+            f"{size} dichotomies of {len(points):,} points are too many to hold in memory; "
+            "`list -o FILE` streams them to a file"
+        )
+
+    def _extend_prefixes(self, points: PointSet) -> Iterator[Labels]:
+        """Depth first. A hypothesis for a prefix also settles one way of going on, all the way to a leaf."""
+        pending = [np.zeros(0, dtype=np.bool_)]
+        while pending:
+            check_time()
+            prefix = pending.pop()
+            parameters = self.realize(points.take(range(len(prefix))), prefix)
+            if parameters is None:
+                continue
+            whole = prefix if len(prefix) == len(points) else self.labels(parameters, points)
+            if whole is None:
+                pending += [np.append(prefix, False), np.append(prefix, True)]
+            else:
+                yield whole
+                pending += [np.append(whole[:i], ~whole[i]) for i in range(len(prefix), len(points))]
+
+
+class Detour(Route):
+    """Sends every question on to another route."""
+
+    def route(self, dimension: int) -> Route:
+        raise NotImplementedError
+
+    def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
+        return self.route(points.dimension).realize(points, labels)
+
+    def blocks(self, points: PointSet) -> Blocks:
+        return self.route(points.dimension).blocks(points)
+
+    def quick_count(self, points: PointSet) -> int | None:
+        return self.route(points.dimension).quick_count(points)
+
+    def vc_bound(self, points: PointSet) -> int | None:
+        return self.route(points.dimension).vc_bound(points)
+
+    def growth_bound(self, points: PointSet, n: int) -> int | None:
+        return self.route(points.dimension).growth_bound(points, n)
+
+    def missing(self, points: PointSet) -> Labels | None:
+        return self.route(points.dimension).missing(points)
+
+    def refute(self, points: PointSet, labels: Labels) -> Conflict:
+        return self.route(points.dimension).refute(points, labels)

@@ -1,0 +1,102 @@
+"""Any polynomial condition, through the solver."""
+
+import random
+from fractions import Fraction
+
+import numpy as np
+
+from shatterkit.classes.routes.route import Parameters, Route
+from shatterkit.families.packed import Blocks, pack
+from shatterkit.formulas import smtlib
+from shatterkit.formulas.conditions import ALWAYS, all_of, substitute
+from shatterkit.formulas.normal_form import NormalForm
+from shatterkit.formulas.on_points import at_point, labels_on
+from shatterkit.formulas.satisfy import rational_model
+from shatterkit.formulas.solver import Solver, solver
+from shatterkit.points.pointset import Labels, PointSet
+
+_POINTS_PER_ROUND = 12
+_MODELS_PER_BRANCH = 256
+
+
+class Solving(Route):
+    """`relaxed`, if given, is a quicker route to a class that contains this one."""
+
+    method = "the solver, one dichotomy at a time"
+
+    def __init__(self, form: NormalForm, relaxed: Route | None = None) -> None:
+        self.form, self.relaxed = form, relaxed
+
+    def labels(self, parameters: Parameters, points: PointSet) -> Labels | None:
+        if not all(isinstance(value, Fraction) for value in parameters.values()):
+            return None
+        allowed = labels_on(self.form.proviso, parameters, points).all()
+        return labels_on(self.form.body, parameters, points) if allowed else None
+
+    def vc_bound(self, points: PointSet) -> int | None:
+        return None if self.relaxed is None else self.relaxed.vc_bound(points)
+
+    def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
+        """The solver sees only the points that earlier guesses got wrong, so most of a large set costs nothing."""
+        form, names = self.form, self.form.parameters
+        if self.relaxed is not None:
+            if (found := self.relaxed.realize(points, labels)) is None:
+                return None
+            guess = {name: found.get(name, Fraction(0)) for name in names}
+            if substitute(form.where, guess) == ALWAYS and np.array_equal(self.labels(guess, points), labels):  # type: ignore[arg-type]
+                return guess
+        chooser = random.Random(0)
+        unseen = wrong = list(range(len(points)))
+        with solver(linear=form.is_linear) as z3:
+            z3.declare(names)
+            z3.require(form.where)
+            while True:
+                shown = set(chooser.sample(wrong, min(len(wrong), _POINTS_PER_ROUND)))
+                for index in sorted(shown):
+                    z3.require(
+                        at_point(all_of(form.body if labels[index] else ~form.body, form.proviso), points[index])
+                    )
+                if not z3.check():
+                    return None
+                parameters = rational_model(z3, names)
+                unseen = [index for index in unseen if index not in shown]
+                given = self.labels(parameters, points) if unseen else labels
+                wrong = unseen if given is None else np.flatnonzero(given != labels).tolist()
+                if not wrong:
+                    return parameters
+
+    def blocks(self, points: PointSet) -> Blocks:
+        if not self.form.is_linear or not len(points):
+            yield from super().blocks(points)
+            return
+        with solver(linear=True) as z3:
+            z3.declare(self.form.parameters)
+            z3.require(self.form.where, *(at_point(self.form.proviso, point) for point in points))
+            for index, point in enumerate(points):
+                label = smtlib.proposition(at_point(self.form.body, point))
+                z3.send(f"(declare-const p{index} Bool)(assert (= p{index} {label}))")
+            yield from _all_models(z3, len(points))
+
+
+def _all_models(z3: Solver, n: int) -> Blocks:
+    """Rule out each labelling as it is found. Such clauses slow the solver, so a branch with many is split."""
+    query = f"(get-value ({' '.join(f'p{index}' for index in range(n))}))"
+
+    def is_given(labels: list[bool]) -> str:
+        return smtlib.apply("and", [f"p{i}" if label else f"(not p{i})" for i, label in enumerate(labels)], "true")
+
+    branches: list[tuple[list[bool], list[list[bool]]]] = [([], [])]
+    while branches:
+        prefix, known = branches.pop()
+        found: list[list[bool]] = []
+        with z3.scope():
+            z3.send(f"(assert {is_given(prefix)})", *(f"(assert (not {is_given(labels)}))" for labels in known))
+            while len(known) + len(found) < _MODELS_PER_BRANCH and z3.check():
+                found.append([word.startswith("true") for word in z3.ask(query).split()[1::2]])
+                z3.send(f"(assert (not {is_given(found[-1])}))")
+        known += found
+        if len(known) == _MODELS_PER_BRANCH:
+            for label in (False, True):
+                inside = [labels for labels in known if labels[len(prefix)] == label]
+                branches.append(([*prefix, label], inside))
+        yield pack(np.array(found, dtype=np.bool_).reshape(-1, n))

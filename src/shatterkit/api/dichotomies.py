@@ -1,0 +1,88 @@
+"""Questions about given points."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from shatterkit.classes.instance import Instance
+from shatterkit.classes.naming import ClassLike
+from shatterkit.families.family import Family
+from shatterkit.points.loading import as_points
+from shatterkit.questions import realization
+from shatterkit.questions import sauer as lemma
+from shatterkit.questions.dichotomies import Listing, list_labellings
+from shatterkit.separability import radon as partitions
+
+
+def count(hypotheses: ClassLike, points: Any = None) -> int:
+    """How many labellings the class gives the points. Repeated points always share a label.
+
+    >>> count("affine", "cube(2)"), count("thresholds", [0, 2, 2]), count("affine", [])
+    (14, 3, 1)
+    """
+    instance = Instance.on_points(hypotheses, points)
+    return instance.hypotheses.count(instance.points)
+
+
+def dichotomies(hypotheses: ClassLike, points: Any = None) -> Family:
+    """The labellings that the class gives the points.
+
+    >>> family = dichotomies("thresholds", [0, 2, 3])
+    >>> sorted(family), "+-+" in family
+    (['+++', '-++', '--+', '---'], False)
+    """
+    instance = Instance.on_points(hypotheses, points)
+    return instance.hypotheses.family(instance.points)
+
+
+def listing(
+    hypotheses: ClassLike,
+    points: Any = None,
+    *,
+    missing: bool = False,
+    witnesses: bool = False,
+    output: str | os.PathLike[str] | None = None,
+) -> Listing:
+    """The dichotomies with parameters for each, or the labellings that are missing; `output` streams to a file.
+
+    >>> list(listing("affine", "0; 1; 2", missing=True).dichotomies)
+    ['-+-', '+-+']
+    """
+    instance = Instance.on_points(hypotheses, points)
+    return list_labellings(instance, missing=missing, witnesses=witnesses, output=output)
+
+
+def realize(hypotheses: ClassLike, points: Any = None, labels: Any = None) -> realization.Realization:
+    """Parameters that give these labels, or the reason why there are none.
+
+    >>> realize("intervals", [1, 2, 3], "-++").parameters
+    {'a': Fraction(2, 1), 'b': Fraction(3, 1)}
+    >>> realize("affine", "cube(2)", "+--+").conflict.overlap.point
+    (Fraction(1, 2), Fraction(1, 2))
+    """
+    instance = Instance.on_points(hypotheses, points)
+    return realization.realize(instance, instance.read_labels(labels))
+
+
+def shatters(hypotheses: ClassLike, points: Any = None) -> realization.Shattering:
+    """Whether the class gives every labelling of the points; if not, one that it misses.
+
+    >>> bool(shatters("intervals", [1, 2])), shatters("intervals", [1, 2, 3]).missing
+    (True, '+-+')
+    """
+    return realization.shatters(Instance.on_points(hypotheses, points))
+
+
+def sauer(hypotheses: ClassLike, points: Any = None) -> lemma.Sauer:
+    """Each link of Sauer's lemma on these points.
+
+    >>> chain = sauer("affine", "cube(2)")
+    >>> chain.count, chain.shattered_subsets, chain.bound
+    (14, 15, 15)
+    """
+    return lemma.sauer(Instance.on_points(hypotheses, points))
+
+
+def radon(points: Any, parts: str | Sequence[Sequence[int]] | None = None) -> partitions.Radon:
+    """Two parts of the points whose convex hulls meet; or, given `parts`, whether theirs do."""
+    return partitions.radon(as_points(points), parts)

@@ -1,0 +1,63 @@
+"""The `shatter` command: arguments in, text or JSON out.
+
+Modules here import only click when they load, so that `--help` is instant.
+"""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from shatterkit.cli import dichotomies, dimension
+from shatterkit.errors import InputError, Undecided
+from shatterkit.results import Status
+
+_INTERRUPTED = 130
+
+
+@click.group(
+    commands=[*dichotomies.COMMANDS, *dimension.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog='\b\nExamples:\n  shatter count affine "grid(3,3)"\n  shatter vc "a <= x <= b or c <= y <= d"',
+)
+@click.version_option(package_name="shatterkit")
+def shatter() -> None:
+    """Exact dichotomies, growth functions and VC dimensions.
+
+    CLASS is a name from `shatter classes`, a formula, a combination or a plug-in. POINTS are typed as
+    "0,0; 1,0; 1/3,2.5", generated as "grid(3,3)", or read from a file.
+
+    The exit status is 0 for any answer, 1 if a check finds something false, 2 for bad input and 3 if undecided.
+    """
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and give its exit status."""
+    try:
+        return int(shatter.main(arguments, "shatter", standalone_mode=False, windows_expand_args=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        return _say(error.format_message(), Status.BAD_INPUT)
+    except click.ClickException as error:
+        return _say(f"error: {error.format_message()}", Status.BAD_INPUT)
+    except InputError as error:
+        return _say(f"error: {error}", Status.BAD_INPUT)
+    except MemoryError:
+        return _say("error: out of memory; try fewer points", Status.BAD_INPUT)
+    except Undecided as error:
+        return _say(f"undecided: {error}", Status.UNDECIDED)
+    except click.Abort:
+        return _say("interrupted", _INTERRUPTED)
+
+
+def _say(message: str, status: int) -> int:
+    click.echo(message, err=True)
+    return status
+
+
+def main() -> NoReturn:
+    sys.set_int_max_str_digits(0)  # Input has limits of its own, and an exact answer may be long.
+    # Starting a thread for each core is much of numpy's import time, and nothing here multiplies big matrices.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(run())

@@ -1,0 +1,73 @@
+"""CLASS and POINTS, the options that say how to read a file, and the files that stand in for both."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
+
+import click
+
+import shatterkit as sk
+from shatterkit.cli.command import Callback
+from shatterkit.errors import InputError
+from shatterkit.points.options import ReadOptions
+
+_FAMILY_FILES = {
+    "sets": "A finite family in place of CLASS POINTS: one set a line.",
+    "matrix": "The same, as one hypothesis a row.",
+    "graph": "The same, as a graph's closed neighbourhoods.",
+}
+_READING = [
+    click.option("--format", metavar="NAME", help="The format of the points file, if not its extension."),
+    click.option("--columns", metavar="LIST", help="The columns that hold coordinates, by name or from 1."),
+    click.option("--label-column", metavar="NAME", help="The column that holds labels."),
+    click.option("--positive", metavar="VALUE", help="The label that means +1."),
+    click.option("--negative", metavar="VALUE", help="The label that means -1; other rows are left out."),
+]
+
+labels_option = click.option("--labels", metavar="+-+", help="One label a point.  [default: the file's]")
+
+
+def _decorated(callback: Callback, *decorators: Callable[[Any], Any]) -> Callback:
+    for decorator in reversed(decorators):
+        callback = decorator(callback)
+    return callback
+
+
+def _reading(given: dict[str, Any]) -> ReadOptions:
+    return ReadOptions(**{field.name: given.pop(field.name) for field in fields(ReadOptions)})
+
+
+def takes_points(answer: Callback) -> Callback:
+    """Pass on POINTS as `points`."""
+
+    @functools.wraps(answer)
+    def callback(points: str, **given: Any) -> Any:
+        return answer(points=sk.as_points(points, reading=_reading(given)), **given)
+
+    return _decorated(callback, click.argument("points"), *_READING)
+
+
+def takes_class_and_points(answer: Callback) -> Callback:
+    """Pass on CLASS as `hypotheses`, and POINTS as `points`, which is None if there are none."""
+
+    @functools.wraps(answer)
+    def callback(hypotheses: str | None, points: str | None, **given: Any) -> Any:
+        reading = _reading(given)
+        files = {kind: path for kind in _FAMILY_FILES if (path := given.pop(kind)) is not None}
+        if len(files) + (hypotheses is not None) != 1:
+            raise InputError("give a class, such as affine, or else one of --sets, --matrix and --graph")
+        if hypotheses is None:
+            ((kind, path),) = files.items()
+            return answer(hypotheses=getattr(sk, f"read_{kind}")(path), points=None, **given)
+        chosen = sk.as_class(hypotheses)
+        read = None if points is None else sk.as_points(points, on_line=chosen.dimension == 1, reading=reading)
+        return answer(hypotheses=chosen, points=read, **given)
+
+    return _decorated(
+        callback,
+        click.argument("hypotheses", metavar="CLASS", required=False),
+        click.argument("points", required=False),
+        *(click.option(f"--{kind}", metavar="FILE", help=text) for kind, text in _FAMILY_FILES.items()),
+        *_READING,
+    )

@@ -1,0 +1,100 @@
+"""What all commands share: their common options, and how an answer is written out."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import click
+
+import shatterkit as sk
+from shatterkit.cli.progress import ProgressBars
+from shatterkit.errors import InputError
+from shatterkit.results import Result
+from shatterkit.runtime.work import limits
+
+Callback = Callable[..., Result]
+
+_OPTION = re.compile(r"-|--|-[A-Za-z]|--[A-Za-z][\w-]*(=.*)?", re.DOTALL)
+
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Points and formulas may start with a minus sign. A space before it keeps them from being options."""
+        options = (param for param in self.params if isinstance(param, click.Option) and not param.is_flag)
+        take_values = {name for option in options for name in option.opts}
+        shielded = [
+            f" {arg}" if arg.startswith("-") and not _OPTION.fullmatch(arg) and before not in take_values else arg
+            for before, arg in zip(["", *args], args, strict=False)
+        ]
+        return super().parse_args(ctx, shielded)
+
+
+_SHARED: dict[str, dict[str, Any]] = {
+    "certificate": {"metavar": "FILE", "help": "Write the evidence as JSON, for `shatter verify`."},
+    "plot": {"metavar": "FILE", "help": "Draw the answer, as .png, .svg or .pdf."},
+    "latex": {"is_flag": True, "help": "Print the table as LaTeX."},
+    "json": {"is_flag": True, "help": "Answer in JSON."},
+    "timeout": {"type": float, "metavar": "SECONDS", "show_default": True, "help": "Stop after this long."},
+    "jobs": {"type": int, "metavar": "N", "help": "Threads to use.  [default: one for each core]"},
+}
+
+
+def command(
+    *examples: str, name: str | None = None, timeout: float | None = None, offers: Sequence[str] = ()
+) -> Callable[[Callback], click.Command]:
+    """Make a command of a function that returns a `Result`.
+
+    `timeout` is the default for its --timeout, and `offers` names any of --certificate, --plot and --latex.
+    """
+    offered = [*offers, "json", "timeout", "jobs"]
+
+    def decorate(answer: Callback) -> click.Command:
+        @functools.wraps(answer)
+        def callback(**given: Any) -> int:
+            shared = {option: given.pop(option) for option in offered}
+            with limits(watcher=ProgressBars() if sys.stderr.isatty() else None, jobs=shared["jobs"]):
+                with limits(shared["timeout"]):
+                    result = answer(**given)
+                _deliver(result, shared)
+            return result.status
+
+        epilog = "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
+        made = click.command(name, cls=_Command, epilog=epilog)(callback)
+        for option in offered:
+            default: dict[str, Any] = {"default": timeout} if option == "timeout" else {}
+            made.params.append(click.Option([f"--{option}"], **_SHARED[option], **default))
+        return made
+
+    return decorate
+
+
+def _deliver(result: Any, options: dict[str, Any]) -> None:
+    """The answer goes out first, so that it is not lost if a file cannot be written."""
+    if options["json"]:
+        _write([json.dumps(result.to_json())])
+    else:
+        _write([result.to_latex()] if options.get("latex") else map(str, result.full_report()))
+    if options.get("certificate") is not None:
+        sk.write_certificate(result, options["certificate"])
+    if options.get("plot") is not None:
+        from shatterkit.plots import save
+
+        save(result, options["plot"])
+
+
+def _write(lines: Iterable[str]) -> None:
+    try:
+        for line in lines:
+            print(line)
+        sys.stdout.flush()
+    except OSError as error:
+        # Python flushes once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"cannot write the answer: {error.strerror}") from error

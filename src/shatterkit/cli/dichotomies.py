@@ -1,0 +1,74 @@
+"""The commands that ask about given points."""
+
+from typing import Any
+
+import click
+
+import shatterkit as sk
+from shatterkit.cli.arguments import labels_option, takes_class_and_points, takes_points
+from shatterkit.cli.command import command
+from shatterkit.results import Result
+
+
+@command("shatter classes")
+def classes() -> Result:
+    """The catalog, each class with its formula."""
+    return sk.catalog()
+
+
+@command('shatter count affine "grid(3,3)"', 'shatter count "abs(x-a) <= 1" 0,1,2,5')
+@takes_class_and_points
+def count(hypotheses: Any, points: Any) -> Result:
+    """How many dichotomies the class gives."""
+    from shatterkit.classes.instance import Instance
+    from shatterkit.questions.dichotomies import Count
+
+    instance = Instance.on_points(hypotheses, points)
+    return Count(instance, sk.count(instance.hypotheses, instance.points))
+
+
+@command("shatter list intervals 1,2,3 --witnesses", 'shatter list affine "cube(4)" -o cube.npy', name="list")
+@takes_class_and_points
+@click.option("--missing", is_flag=True, help="List the labellings that the class cannot give.")
+@click.option("--witnesses", is_flag=True, help="Give parameters for each.")
+@click.option("-o", "--output", metavar="FILE", help="Stream to .npy, .csv or .txt.")
+def listing(**given: Any) -> Result:
+    """Which dichotomies the class gives."""
+    return sk.listing(**given)
+
+
+@command('shatter realize affine "0,0; 1,0; 0,1; 1,1" --labels=+--+', offers=["certificate", "plot"])
+@takes_class_and_points
+@labels_option
+def realize(**given: Any) -> Result:
+    """Parameters for one labelling, or why there are none."""
+    return sk.realize(**given)
+
+
+@command('shatter shatters rectangles "1,0; -1,0; 0,1; 0,-1"', offers=["certificate"])
+@takes_class_and_points
+def shatters(**given: Any) -> Result:
+    """Whether the points are shattered; if not, a missing labelling."""
+    return sk.shatters(**given)
+
+
+@command('shatter sauer affine "grid(3,3)"')
+@takes_class_and_points
+def sauer(**given: Any) -> Result:
+    """Each link of Sauer's lemma on these points."""
+    return sk.sauer(**given)
+
+
+@command(
+    'shatter radon "0,0; 1,0; 0,1; 1,1"',
+    'shatter radon "cube(2)" --parts "0,3|1,2"',
+    offers=["certificate", "plot"],
+)
+@takes_points
+@click.option("--parts", metavar='"0,3|1,2"', help="Check this partition, by indices from 0.")
+def radon(**given: Any) -> Result:
+    """Two parts of the points whose convex hulls meet."""
+    return sk.radon(**given)
+
+
+COMMANDS = [classes, count, listing, realize, shatters, sauer, radon]

@@ -1,0 +1,38 @@
+"""The commands for VC dimension and growth."""
+
+from typing import Any
+
+import click
+
+import shatterkit as sk
+from shatterkit.cli.arguments import takes_class_and_points
+from shatterkit.cli.command import command
+from shatterkit.results import Result
+from shatterkit.runtime.work import DEFAULT_TIMEOUT
+
+
+@command(
+    "shatter vc squares",
+    'shatter vc affine "grid(3,3)"',
+    timeout=DEFAULT_TIMEOUT,
+    offers=["certificate", "plot"],
+)
+@takes_class_and_points
+def vc(**given: Any) -> Result:
+    """The VC dimension, on POINTS or over all point sets."""
+    return sk.vc_dimension(**given, timeout=None)
+
+
+@command(
+    'shatter growth "intervals(k=2)" --max-n 8',
+    timeout=DEFAULT_TIMEOUT,
+    offers=["certificate", "plot", "latex"],
+)
+@takes_class_and_points
+@click.option("--max-n", type=int, required=True, metavar="N", help="The largest number of points.")
+def growth(**given: Any) -> Result:
+    """The growth function, on POINTS or over all point sets."""
+    return sk.growth(**given, timeout=None)
+
+
+COMMANDS = [vc, growth]

@@ -1,0 +1,1 @@
+"""Questions about a class on given points, each with its answer type."""

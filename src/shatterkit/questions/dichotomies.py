@@ -1,0 +1,93 @@
+"""How many labellings a class gives, and which."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from shatterkit.classes.base import HypothesisClass
+from shatterkit.classes.instance import Instance, show_parameters
+from shatterkit.classes.routes.route import Parameters
+from shatterkit.errors import InputError, LimitError, Undecided
+from shatterkit.families.family import Family
+from shatterkit.families.packed import pieces, stacked, words_for
+from shatterkit.families.writing import as_text, write_listing
+from shatterkit.points.labels import as_labels
+from shatterkit.points.pointset import PointSet
+from shatterkit.results import Report, Result, Table, counted
+from shatterkit.runtime.work import progress
+
+MAX_LISTED_LABELS = 1 << 30
+MAX_WITNESSES = 1_000_000
+
+Witnesses = dict[str, Parameters]
+
+
+@dataclass(frozen=True)
+class Count(Result):
+    instance: Instance
+    count: int
+
+    def report(self) -> Report:
+        n = len(self.instance.points)
+        yield str(self.count)
+        yield f"The class gives {self.count:,} of the 2^{n}{f' = {1 << n:,}' if n <= 32 else ''} labellings."
+
+
+@dataclass(frozen=True)
+class Listing(Result):
+    instance: Instance
+    count: int
+    dichotomies: Family | None
+    """None where they went to a file."""
+    are_missing: bool = False
+    """Whether these are the labellings that the class does not give."""
+    witnesses: Witnesses | None = None
+    file: str | None = None
+
+    def report(self) -> Report:
+        what = ("missing labelling", None) if self.are_missing else ("dichotomy", "dichotomies")
+        yield counted(self.count, *what) + (f", written to {self.file}" if self.file else "")
+        if self.witnesses:
+            yield witness_table(self.witnesses)
+        elif self.dichotomies is not None:
+            for rows in pieces(self.dichotomies.rows):
+                yield as_text(rows, self.dichotomies.n)[:-1].decode()
+
+
+def list_labellings(
+    instance: Instance, *, missing: bool, witnesses: bool, output: str | os.PathLike[str] | None
+) -> Listing:
+    hypotheses, points, n = instance.hypotheses, instance.points, len(instance.points)
+    if witnesses and (missing or output):
+        clash = "missing labellings have none" if missing else "a listing file holds labels only, so use --json"
+        raise InputError(f"cannot give witnesses: {clash}")
+    if output is not None:
+        blocks = hypotheses.family(points).missing() if missing else hypotheses.watched_blocks(points)
+        return Listing(instance, write_listing(blocks, n, output), None, missing, file=os.fspath(output))
+    most = MAX_LISTED_LABELS // max(n, 16)
+    family = hypotheses.family(points, max_bytes=8 * words_for(n) * most)
+    if missing:
+        if (size := (1 << n) - len(family)) > most:
+            shown = f"{size:,}" if n <= 64 else f"nearly 2^{n}"
+            raise LimitError(f"{shown} missing labellings are too many to hold in memory; -o FILE streams them")
+        family = Family(stacked(family.missing(), n), n)
+    if witnesses and len(family) > MAX_WITNESSES:
+        raise LimitError(f"cannot find witnesses for {len(family):,} dichotomies; the limit is {MAX_WITNESSES:,}")
+    found = find_witnesses(hypotheses, points, family) if witnesses else None
+    return Listing(instance, len(family), family, missing, found)
+
+
+def find_witnesses(hypotheses: HypothesisClass, points: PointSet, dichotomies: Iterable[str]) -> Witnesses:
+    """Checked parameters for each of these labellings, which the class is known to give."""
+    wanted, found = list(dichotomies), {}
+    with progress("witnesses", len(wanted)) as advance:
+        for labels in wanted:
+            if (parameters := hypotheses.witness(points, as_labels(labels, len(points)))) is None:
+                raise Undecided(f"{hypotheses} is faulty: it lists {labels}, but has no parameters for it")
+            found[labels] = parameters
+            advance(1)
+    return found
+
+
+def witness_table(witnesses: Witnesses) -> Table:
+    return Table(("labels", "parameters"), [(labels, show_parameters(found)) for labels, found in witnesses.items()])

@@ -1,0 +1,66 @@
+"""Sauer's lemma, link by link, on one instance."""
+
+from dataclasses import dataclass
+from decimal import Context, Decimal
+from fractions import Fraction
+
+from shatterkit.classes.instance import Instance
+from shatterkit.families.sauer import sauer_bound
+from shatterkit.families.shattering import count_shattered
+from shatterkit.results import Report, Result, Table
+
+_UNDER_E = Fraction(2_718_281_828_459_045, 10**15)
+
+
+@dataclass(frozen=True)
+class Sauer(Result):
+    """count ≤ shattered subsets (Pajor) ≤ Σ C(n, i) over i ≤ vc (Sauer and Shelah) ≤ (en/vc)^vc."""
+
+    instance: Instance
+    count: int
+    shattered_subsets: int
+    vc: int
+    bound: int
+    exponential_bound: Decimal | None
+    """(en/vc)^vc to six digits, where 1 ≤ vc ≤ n."""
+    holds: bool
+    maximum: bool
+    """Whether the count meets the bound."""
+
+    def report(self) -> Report:
+        n = len(self.instance.points)
+        links: list[tuple[object, str]] = [
+            (self.count, "dichotomies"),
+            (self.shattered_subsets, "shattered subsets"),
+            (
+                self.bound,
+                f"sum of C(n, i) for i <= V, with n = {n} and VC dimension V = {self.vc} on these points",
+            ),
+        ]
+        if self.exponential_bound is not None:
+            links.append((self.exponential_bound, "(en/V)^V, rounded"))
+        chain = " <= ".join(str(value) for value, _ in links)
+        yield f"Sauer's lemma {'holds' if self.holds else 'fails'}: {chain}"
+        yield Table(("value", "what it is"), links)
+        if self.exponential_bound is None:
+            yield "The form (en/V)^V does not apply: it needs 1 <= V <= n."
+        yield f"The class is {'' if self.maximum else 'not '}maximum on these points."
+
+
+def sauer(instance: Instance) -> Sauer:
+    hypotheses, points, n = instance.hypotheses, instance.points, len(instance.points)
+    ceiling = hypotheses.vc_bound(points)
+    if ceiling is not None and hypotheses.quick_count(points) == (most := sauer_bound(n, ceiling)):
+        # The two ends of the chain meet, so nothing needs listing.
+        count, shattered, vc = most, most, min(n, ceiling)
+    else:
+        family = hypotheses.family(points)
+        by_size = count_shattered(family, ceiling)
+        count, shattered, vc = len(family), sum(by_size), len(by_size) - 1
+    bound = sauer_bound(n, vc)
+    holds, rounded = count <= shattered <= bound, None
+    if vc >= 1:
+        exponential = (_UNDER_E * n / vc) ** vc
+        holds &= bound <= exponential
+        rounded = Context(prec=6).divide(exponential.numerator, exponential.denominator)
+    return Sauer(instance, count, shattered, vc, bound, rounded, holds, count == bound)

@@ -42,24 +42,23 @@ class Family:
     """
 
     def __init__(self, rows: Rows, n: int, names: Sequence[Hashable] | None = None) -> None:
-        """From packed rows, in any order and with repeats. Points are named 0, 1, … unless `names` is given."""
+        """From packed rows, in any order and with repeats. By default the points are named 0, 1, …"""
         self.rows = packed.distinct(rows)
         self.rows.flags.writeable = False
         self.n = n
         self.names: Sequence[Hashable] = range(n) if names is None else tuple(names)
         if len(self.names) != n:
-            raise InputError(
-                f"{counted(len(self.names), 'name')} for {counted(n, 'point')}; give one for each"
-            )
+            raise InputError(f"{counted(len(self.names), 'name')} for {counted(n, 'point')}; give one for each")
 
     @classmethod
-    def from_sets(
-        cls, sets: Iterable[Iterable[Hashable]], elements: Iterable[Hashable] | None = None
-    ) -> Family:
+    def from_sets(cls, sets: Iterable[Iterable[Hashable]], elements: Iterable[Hashable] | None = None) -> Family:
         """From sets. The points are `elements`, or else all that occur, sorted if they can be."""
-        members = [list(each) for each in sets]
-        flat = list(chain.from_iterable(members))
-        names = _in_order(flat) if elements is None else list(dict.fromkeys(elements))
+        try:
+            members = [list(each) for each in sets]
+            flat = list(chain.from_iterable(members))
+            names = _in_order(flat) if elements is None else list(dict.fromkeys(elements))
+        except TypeError as error:
+            raise InputError(f"{error}; give a list of sets, like [[], [1], [1, 2]]") from error
         if len(members) * len(names) > MAX_CELLS:
             raise LimitError(
                 f"{len(members):,} sets over {len(names):,} elements are too many: "
@@ -69,9 +68,7 @@ class Family:
         try:
             points = np.array([index[name] for name in flat], dtype=np.uint64)
         except KeyError as error:
-            raise InputError(
-                f"a set holds {error}, which is not among the elements; add it to them"
-            ) from None
+            raise InputError(f"a set holds {error}, which is not among the elements; add it to them") from None
         owners = np.repeat(np.arange(len(members)), [len(each) for each in members])
         rows = np.zeros((len(members), words_for(len(names))), dtype=np.uint64)
         np.bitwise_or.at(rows, (owners, points // 64), np.uint64(1) << points % 64)
@@ -79,7 +76,7 @@ class Family:
 
     @classmethod
     def from_array(cls, array: ArrayLike, names: Sequence[Hashable] | None = None) -> Family:
-        """From one hypothesis a row, as ±1, as 0 and 1 or as booleans. A data frame's columns name the points.
+        """From one hypothesis a row, as ±1, 0 and 1, or booleans. A data frame's columns name the points.
 
         >>> list(Family.from_array([[1, -1], [1, 1]]))
         ['+-', '++']
@@ -101,9 +98,9 @@ class Family:
         return cls(pack(plus), values.shape[1], getattr(array, "columns", None) if names is None else names)
 
     @classmethod
-    def from_graph(cls, graph: nx.Graph) -> Family:
-        """The closed neighbourhoods: each vertex with those next to it, or with its successors if directed."""
-        return cls.from_sets([vertex, *graph[vertex]] for vertex in graph)
+    def from_graph(cls, graph: nx.Graph, vertices: Iterable[Hashable] | None = None) -> Family:
+        """The closed neighbourhoods: each vertex with its neighbours, or its successors if directed."""
+        return cls.from_sets(([vertex, *graph[vertex]] for vertex in graph), vertices)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -142,9 +139,7 @@ class Family:
         points = np.array(indices, dtype=np.intp)
         if (outside := points[(points < 0) | (points >= self.n)]).size:
             raise InputError(f"no point has index {outside[0]}: there are {self.n}, numbered from 0")
-        return Family(
-            packed.columns(self.rows, points), len(points), [self.names[i] for i in points.tolist()]
-        )
+        return Family(packed.columns(self.rows, points), len(points), [self.names[i] for i in points.tolist()])
 
     def missing(self) -> Blocks:
         """The labellings that are not in the family."""
@@ -156,7 +151,7 @@ class Family:
         return _absent(self.rows[:, 0], 1 << self.n)
 
     def first_missing(self) -> Labels | None:
-        """The missing labelling that is least in binary, point 0 last, or None if the points are shattered."""
+        """The least missing labelling, with point 0 as the lowest bit; None if there is none."""
         small = self.rows[~self.rows[:, 1:].any(axis=1), 0]
         for block in _absent(np.sort(small), min(len(small) + 1, 1 << self.n)):
             return unpack(block[0], self.n)

@@ -60,9 +60,7 @@ def find_shattered(stack: Stack, depth: int, budget: int, least: int, found: Wor
             count += 1
         if extensible:
             need = max(1, least - depth - 1)
-            work += _sift(
-                rows, cells, first[depth], first[depth + 1], candidates, depth, point, need, scratch
-            )
+            work += _sift(rows, cells, first[depth], first[depth + 1], candidates, depth, point, need, scratch)
             left = _size(candidates, depth + 1)
             if left > 1 and left >= need and depth + 2 < found.shape[1]:
                 work += _split(rows, cells, first, depth, point)
@@ -72,7 +70,7 @@ def find_shattered(stack: Stack, depth: int, budget: int, least: int, found: Wor
 
 
 def find_more_traces(stack: Stack, depth: int, budget: int, record: int, best: Words) -> tuple[int, int, int]:
-    """Look for len(best) points with more than `record` traces, trying first the point that splits most cells.
+    """Look for len(best) points with over `record` traces, trying first the point that splits most cells.
 
     Returns the depth to resume at (−1 at the end), the work done and the record, whose points are in `best`.
     """
@@ -180,14 +178,12 @@ def _split(rows: Words, cells: Words, first: Words, depth: int, point: int) -> i
                 child += 1
         work += stop - start
     first[depth + 2] = child
-    return work * rows.shape[1]
+    return int(work * rows.shape[1])
 
 
 @jitable
-def _merge(
-    rows: Words, cells: Words, begin: int, end: int, candidates: Words, depth: int, table: Words
-) -> int:
-    """Shrink each cell to rows that differ on the candidates. The others stay in the cells of lower levels."""
+def _merge(rows: Words, cells: Words, begin: int, end: int, candidates: Words, depth: int, table: Words) -> int:
+    """Shrink each cell to rows that differ on the candidates. The rest stay in lower levels' cells."""
     work = 0
     for cell in range(begin, end):
         start, stop = cells[cell, 0], cells[cell, 1]
@@ -210,7 +206,7 @@ def _merge(
                 kept += 1
         cells[cell, 1] = kept
         work += stop - start
-    return 4 * work * rows.shape[1]
+    return int(4 * work * rows.shape[1])
 
 
 @jitable
@@ -235,8 +231,8 @@ def _sift(
 ) -> int:
     """Keep the next level's candidates that could be one of `need` more points of a shattered set.
 
-    In each cell, such a candidate and `point` take each pair of labels on at least 2^(need − 1) rows. Sixty-four
-    candidates are counted at once, with one word of `tally` for each binary digit.
+    In each cell, such a candidate and `point` take each pair of labels on at least 2^(need − 1) rows.
+    A word of candidates is counted at once, with one word of `tally` for each binary digit.
     """
     smallest = begin
     for cell in range(begin, end):
@@ -268,9 +264,7 @@ def _sift(
 
 
 @jitable
-def _count_splits(
-    rows: Words, cells: Words, begin: int, end: int, candidates: Words, depth: int, splits: Words
-) -> int:
+def _count_splits(rows: Words, cells: Words, begin: int, end: int, candidates: Words, depth: int, splits: Words) -> int:
     """For each candidate, count the cells in which it takes both labels."""
     work = 0
     splits[: 64 * rows.shape[1]] = 0

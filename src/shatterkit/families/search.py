@@ -79,12 +79,12 @@ def stages(first: int, n: int) -> Iterator[tuple[int, int]]:
     """Growing prefixes of n points, as (size before, size). The trace on a prefix is a far smaller family.
 
     >>> list(stages(16, 40))
-    [(0, 16), (16, 24), (24, 36), (36, 40)]
+    [(0, 16), (16, 25), (25, 38), (38, 40)]
     """
     before, size = 0, first
     while before < n:
         yield before, min(size, n)
-        before, size = size, size + size // 2
+        before, size = size, size + 1 + size // 2
 
 
 def _scattered(m: int) -> Words:

@@ -28,7 +28,7 @@ def as_text(rows: Rows, n: int) -> bytes:
 def write_listing(blocks: Iterable[Rows], n: int, path: str | os.PathLike[str]) -> int:
     """Stream labellings to a file, whole or not at all, and return how many there were.
 
-    The extension chooses the format: `.npy` holds int8 ±1, `.csv` lines of `1,0,1` and `.txt` lines of `+-+`.
+    The extension chooses the format: `.npy` holds int8 ±1, `.csv` lines like `+1,-1` and `.txt` like `+-`.
     """
     suffix = Path(path).suffix.lower()
     if suffix not in _ENCODERS:
@@ -62,8 +62,8 @@ def _sign_lines(rows: Rows, n: int) -> NDArray[np.uint8]:
 
 
 def _csv_lines(rows: Rows, n: int) -> NDArray[np.uint8]:
-    cells = unpack(rows, n).astype("<u2") + np.frombuffer(b"0,", dtype="<u2")
-    lines = cells.view(np.uint8) if n else np.empty((len(rows), 1), dtype=np.uint8)
+    lines = np.tile(np.frombuffer(b"+1," * n or b" ", dtype=np.uint8), (len(rows), 1))
+    lines[:, : 3 * n : 3] = _sign_lines(rows, n)[:, :n]
     lines[:, -1] = ord("\n")
     return lines
 

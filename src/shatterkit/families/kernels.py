@@ -18,6 +18,9 @@ from shatterkit.runtime.compiler import jitable
 
 Words = NDArray[np.int64]
 
+_WIDE = 4
+"""Rows of more words than this are sorted by a label once, instead of being tested for it at each word."""
+
 
 class Stack(NamedTuple):
     """A paused search. Level k describes the first k chosen points."""
@@ -162,16 +165,24 @@ def _swap(rows: Words, i: int, j: int) -> None:
 
 
 @jitable
+def _partition(rows: Words, start: int, stop: int, point: int) -> int:
+    """Move the rows that are +1 at `point` to the front, and return where they end."""
+    middle = start
+    for i in range(start, stop):
+        plus = rows[i, point >> 6] >> (point & 63) & 1
+        if rows.shape[1] <= _WIDE or plus:  # a needless swap of narrow rows is cheaper than a branch
+            _swap(rows, i, middle)
+        middle += plus
+    return middle
+
+
+@jitable
 def _split(rows: Words, cells: Words, first: Words, depth: int, point: int) -> int:
     """Make the next level's cells: those of this level, parted by their label at `point`."""
     work, child = 0, first[depth + 1]
     for cell in range(first[depth], first[depth + 1]):
         start, stop = cells[cell, 0], cells[cell, 1]
-        middle = start
-        for i in range(start, stop):
-            plus = rows[i, point >> 6] >> (point & 63) & 1
-            _swap(rows, i, middle)  # needless for a minus row, but cheaper than a branch
-            middle += plus
+        middle = _partition(rows, start, stop, point)
         for low, high in ((start, middle), (middle, stop)):
             if low < high:
                 cells[child, 0], cells[child, 1] = low, high
@@ -241,23 +252,27 @@ def _sift(
     work = end - begin
     for step in range(end - begin):
         cell = begin + ((smallest - begin) ^ step)  # small cells rule out most, and have small neighbours
-        for w in range(rows.shape[1]):
-            alive = candidates[depth + 1, w]
-            for labels in range(4):
-                point_flip, flip = -(labels >> 1), -(labels & 1)
+        start, stop = cells[cell, 0], cells[cell, 1]
+        plus_stop, minus_start = stop, start
+        if rows.shape[1] > _WIDE:
+            plus_stop = minus_start = _partition(rows, start, stop, point)
+            work += stop - start
+        for labels in range(4):
+            point_flip, flip = -(labels >> 1), -(labels & 1)
+            low, high = (minus_start, stop) if point_flip else (start, plus_stop)
+            for w in range(rows.shape[1]):
                 for digit in range(need - 1):
                     tally[digit] = 0
-                short, i = alive, cells[cell, 0]
-                while short and i < cells[cell, 1]:
+                short, i = candidates[depth + 1, w], low
+                while short and i < high:
                     counts = -((rows[i, point >> 6] ^ point_flip) >> (point & 63) & 1)
                     carry = (rows[i, w] ^ flip) & counts
                     for digit in range(need - 1):
                         tally[digit], carry = tally[digit] ^ carry, tally[digit] & carry
                     short &= ~carry
                     i += 1
-                alive ^= short
-                work += 1 + (i - cells[cell, 0]) * need
-            candidates[depth + 1, w] = alive
+                candidates[depth + 1, w] ^= short
+                work += 1 + (i - low) * need
         if _size(candidates, depth + 1) < need:
             break
     return work

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatterkit.errors import InputError
-from shatterkit.families.packed import Rows, pieces, signs, unpack
+from shatterkit.families.packed import Rows, pieces, signs
 from shatterkit.runtime.files import whole_file
 from shatterkit.runtime.work import check_time
 
@@ -53,19 +54,19 @@ def _write_header(stream: BinaryIO, suffix: str, count: int, n: int) -> None:
         np.lib.format.write_array_header_1_0(stream, header)
 
 
-def _sign_lines(rows: Rows, n: int) -> NDArray[np.uint8]:
-    lines = unpack(rows, n + 1).view(np.uint8)
-    lines += lines
-    np.subtract(ord("-"), lines, out=lines)  # "+" is two before "-"
+def _lines(rows: Rows, n: int, minus: bytes, plus: bytes, separator: bytes) -> NDArray[np.uint8]:
+    """Spell eight labels at a time, from a table of every octet."""
+    cells = np.frombuffer(minus + separator + plus + separator, dtype=np.uint8).reshape(2, -1)
+    octets = np.ascontiguousarray(rows).view(np.uint8)[:, : n // 8 + 1]
+    spelled = np.take(cells[_OCTET_BITS].reshape(256, -1), octets, axis=0)
+    width = max(0, n * cells.shape[1] - len(separator))
+    lines = np.empty((len(rows), width + 1), dtype=np.uint8)
+    lines[:, :-1] = spelled.reshape(len(rows), octets.shape[1] * 8 * cells.shape[1])[:, :width]
     lines[:, -1] = ord("\n")
     return lines
 
 
-def _csv_lines(rows: Rows, n: int) -> NDArray[np.uint8]:
-    lines = np.tile(np.frombuffer(b"+1," * n or b" ", dtype=np.uint8), (len(rows), 1))
-    lines[:, : 3 * n : 3] = _sign_lines(rows, n)[:, :n]
-    lines[:, -1] = ord("\n")
-    return lines
-
-
+_OCTET_BITS = np.arange(256)[:, None] >> np.arange(8) & 1
+_sign_lines = partial(_lines, minus=b"-", plus=b"+", separator=b"")
+_csv_lines = partial(_lines, minus=b"-1", plus=b"+1", separator=b",")
 _ENCODERS: dict[str, Encoder] = {".npy": signs, ".csv": _csv_lines, ".txt": _sign_lines}

@@ -1,11 +1,10 @@
-"""Counting the chambers of a central arrangement of hyperplanes, exactly."""
+"""Counting the chambers of a central arrangement of hyperplanes, exactly.
 
-from shatterkit.points.pointset import Integers
-from shatterkit.separability.counting.plain import count_plainly
+`chambers` picks the route. Small input stays in `plain` Python. Other input is simplified (`structure`), priced
+(`cost`), merged by `symmetry`, and cut into `pieces` that `workers` run through the compiled `kernel`.
+"""
 
-__all__ = ["count_chambers"]
+from shatterkit.separability.counting.chambers import count_chambers
+from shatterkit.separability.counting.workers import distributed
 
-
-def count_chambers(vectors: Integers) -> int:
-    """The number of sign patterns of v·w over the w that make no product zero."""
-    return count_plainly(vectors.tolist())
+__all__ = ["count_chambers", "distributed"]

@@ -1,25 +1,54 @@
-"""Deletion and restriction in Python's own integers."""
+"""Deletion and restriction in Python's own integers, for input that is over before a compiler would start."""
 
+import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from math import gcd
 
+Weighted = Iterable[tuple[Sequence[int], int]]
+"""Non-zero vectors, each with the number of times that it occurs."""
 
-def count_plainly(vectors: Iterable[Sequence[int]]) -> int:
-    """Each hyperplane cuts as many chambers in two as the earlier ones make inside it."""
-    lines: dict[tuple[int, ...], None] = {}
-    for vector in vectors:
-        if not any(vector):
-            return 0
-        unit = gcd(*vector) * (1 if next(filter(None, vector)) > 0 else -1)
-        lines[tuple(entry // unit for entry in vector)] = None
-    rows = list(lines)
-    if rows and len(rows[0]) <= 2:
-        return 2 * len(rows)
+
+class Spent(Exception):
+    """The allowance has run out."""
+
+
+@dataclass
+class Allowance:
+    steps: float = math.inf
+
+
+def evaluate(vectors: Weighted, q: int, allowance: Allowance) -> int:
+    """g(q) = Σ (q − 1)^|S| · (−1)^rank(S) over all subsets S. By Whitney's theorem g(0) counts the chambers.
+
+    Each hyperplane cuts as many chambers in two as the earlier ones make inside it.
+
+    >>> evaluate([((1, 0, 0), 1), ((0, 1, 0), 1), ((0, 0, 1), 1), ((1, 1, 1), 1)], 0, Allowance())
+    14
+    """
+    lines: dict[tuple[int, ...], int] = {}
+    for vector, size in vectors:
+        unit = gcd(*vector) if next(filter(None, vector)) > 0 else -gcd(*vector)
+        line = tuple(vector if unit == 1 else [entry // unit for entry in vector])
+        lines[line] = lines.get(line, 0) + size
+    if len(lines) <= 2 or len(line) <= 2:
+        return in_plane(list(lines.values()), q)
+    allowance.steps -= math.comb(len(lines), 2)
+    if allowance.steps < 0:
+        raise Spent
     total = 1
-    for index, pivot in enumerate(rows):
-        axis = next(axis for axis, entry in enumerate(pivot) if entry)
+    earlier: list[tuple[tuple[int, ...], int]] = []
+    for pivot, size in lines.items():
+        lead = next(filter(None, pivot))
+        axis = pivot.index(lead)
         others = [other for other in range(len(pivot)) if other != axis]
-        total += count_plainly(
-            [row[other] * pivot[axis] - pivot[other] * row[axis] for other in others] for row in rows[:index]
-        )
+        restricted = [([row[k] * lead - pivot[k] * row[axis] for k in others], c) for row, c in earlier]
+        total += (1 - q**size) * evaluate(restricted, q, allowance)
+        earlier.append((pivot, size))
+    return total
+
+
+def in_plane(sizes: Sequence[int], q: int) -> int:
+    """g(q) for distinct lines in a plane, each with its number of vectors."""
+    total: int = q ** sum(sizes) + 2 * (len(sizes) - sum([q**size for size in sizes]))
     return total

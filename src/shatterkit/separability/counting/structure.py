@@ -1,0 +1,118 @@
+"""What an arrangement can be reduced to before counting: its lines, its span, its components and its dual."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatterkit.points.pointset import Integers, narrowed
+from shatterkit.separability.linalg import products
+
+Indices = NDArray[np.intp]
+
+
+class Parallels(NamedTuple):
+    """Vector i is ±`lengths[i]` times `directions[line[i]]`, which is primitive."""
+
+    directions: Integers
+    line: Indices
+    lengths: Integers
+
+    @property
+    def sizes(self) -> Indices:
+        return np.bincount(self.line)
+
+    def shortest(self) -> Integers:
+        """The shortest vector on each line. Unlike the directions, these keep the vectors' symmetries."""
+        lengths = np.full(len(self.directions), self.lengths.max(), dtype=self.lengths.dtype)
+        np.minimum.at(lengths, self.line, self.lengths)
+        return self.directions if (lengths == 1).all() else narrowed(self.directions * lengths[:, None])
+
+
+def parallels(vectors: Integers) -> Parallels:
+    """Group non-zero vectors by the line that they span.
+
+    >>> [part.tolist() for part in parallels(np.array([[-2, -4], [0, 3], [1, 2]]))]
+    [[[0, 1], [1, 2]], [1, 0, 1], [2, 3, 1]]
+    """
+    columns = sorted(vectors.T, key=lambda column: abs(column[-1]))
+    lengths = abs(columns[0])
+    for column in columns[1:]:
+        if (lengths != 1).any():
+            lengths = np.gcd(lengths, column)
+    leading = vectors[np.arange(len(vectors)), vectors.astype(bool).argmax(axis=1)]
+    directions = narrowed(vectors // np.where(leading < 0, -lengths, lengths)[:, None])
+    if directions.dtype == object:
+        numbers: dict[tuple[int, ...], int] = {}
+        line = np.array([numbers.setdefault(row, len(numbers)) for row in zip(*directions.T, strict=True)])
+    else:
+        order = np.lexsort(directions.T[::-1])
+        line = np.zeros_like(order)
+        line[order[1:]] = np.diff(directions.take(order, axis=0), axis=0).any(axis=1).cumsum()
+    member = np.empty(line.max() + 1, dtype=np.intp)
+    member[line] = np.arange(len(line))
+    return Parallels(directions.take(member, axis=0), line, lengths)
+
+
+def in_span(vectors: Integers) -> Integers:
+    """The same arrangement without the coordinates that depend on others.
+
+    >>> in_span(np.array([[1, 2, 0], [2, 4, 1], [3, 6, 5]])).tolist()
+    [[1, 0], [2, 1], [3, 5]]
+    """
+    from flint import fmpz_mat
+
+    n, width = vectors.shape
+    if fmpz_mat(vectors[:: max(1, n // (4 * width) | 1)].tolist()).rank() == width:
+        return vectors
+    reduced, _, rank = fmpz_mat(products(vectors.T, vectors).tolist()).rref()
+    return vectors[:, [next(k for k, entry in enumerate(row) if entry) for row in reduced.tolist()[:rank]]]
+
+
+class Frame(NamedTuple):
+    """Vectors written in a basis chosen among them, times a common denominator."""
+
+    vectors: Integers
+    basis: Indices
+
+
+def frame(vectors: Integers) -> Frame:
+    """Coordinates that no linear map of the vectors changes.
+
+    >>> [part.tolist() for part in frame(np.array([[20, 0, 20], [0, 20, 20], [10, 30, 40]]))]
+    [[[2, 0], [0, 2], [1, 3]], [0, 1]]
+    """
+    from flint import fmpz_mat
+
+    reduced, _, rank = fmpz_mat(vectors.T.tolist()).rref()
+    rows = np.array([list(map(int, row)) for row in reduced.tolist()[:rank]], dtype=object)
+    return Frame(narrowed(rows.T // np.gcd.reduce(rows, axis=None)), rows.astype(bool).argmax(axis=1))
+
+
+def components(framed: Frame) -> Iterator[Integers]:
+    """The parts whose spans are independent of each other. Their counts multiply.
+
+    >>> [part.tolist() for part in components(frame(np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 0, 2]])))]
+    [[[1, 0], [0, 1], [1, 2]], [[1]]]
+    """
+    support = framed.vectors.astype(bool)
+    unseen = np.ones(support.shape[1], dtype=bool)
+    while unseen.any():
+        axes, reached = np.empty(0, dtype=np.intp), unseen.argmax(keepdims=True)
+        while len(reached) > len(axes):
+            axes = reached
+            rows = support[:, axes].any(axis=1)
+            reached = np.flatnonzero(support[rows].any(axis=0))
+        unseen[axes] = False
+        yield framed.vectors[np.ix_(rows, axes)]
+
+
+def dual(framed: Frame) -> Integers:
+    """The Gale dual, up to order and scale: each vector's coefficients in a basis of the dependencies.
+
+    >>> dual(frame(np.array([[1, 0], [0, 1], [2, 3]]))).tolist()
+    [[2], [3], [1]]
+    """
+    others = np.delete(framed.vectors, framed.basis, axis=0)
+    return np.concatenate([others.T, np.eye(len(others), dtype=np.int64).astype(others.dtype)])

@@ -14,16 +14,12 @@ def rank(rows):
         return 0
     top, *others = rows
     axis = next(i for i, x in enumerate(top) if x)
-    return 1 + rank(
-        [[x - row[axis] / top[axis] * y for x, y in zip(row, top, strict=True)] for row in others]
-    )
+    return 1 + rank([[x - row[axis] / top[axis] * y for x, y in zip(row, top, strict=True)] for row in others])
 
 
 @given(vector_arrays(max_n=12))
 def test_independent_rows_are_the_first_basis(vectors):
-    assert independent_rows(vectors) == [
-        i for i in range(len(vectors)) if rank(vectors[: i + 1]) > rank(vectors[:i])
-    ]
+    assert independent_rows(vectors) == [i for i in range(len(vectors)) if rank(vectors[: i + 1]) > rank(vectors[:i])]
 
 
 @given(vector_arrays(max_n=4, max_dimension=6))

@@ -10,12 +10,18 @@ from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_unregistered: list[Callable[..., Any]] = []
+_unregistered: list[tuple[Callable[..., Any], dict[str, bool]]] = []
 
 
 def jitable(function: Function) -> Function:
     """Mark a function that kernels may call. It stays plain Python."""
-    _unregistered.append(function)
+    _unregistered.append((function, {}))
+    return function
+
+
+def inlined(function: Function) -> Function:
+    """`jitable`, for a hot function with many array arguments, each of which costs a call several words."""
+    _unregistered.append((function, {"forceinline": True}))
     return function
 
 
@@ -25,7 +31,8 @@ def _compile(function: Callable[..., Any]) -> Any:
     from numba.extending import register_jitable
 
     while _unregistered:
-        register_jitable(error_model="numpy")(_unregistered.pop())
+        callee, options = _unregistered.pop()
+        register_jitable(error_model="numpy", **options)(callee)
     kernel = numba.njit(nogil=True, error_model="numpy")(function)
     try:  # noqa: SIM105
         kernel.enable_caching()

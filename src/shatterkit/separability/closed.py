@@ -52,9 +52,7 @@ def closed_blocks(vectors: Integers, positive: Integers | Sequence[int] | None =
                 yield rows
 
 
-def _quotients(
-    vectors: Integers, positive: Integers | Sequence[int] | None
-) -> Iterator[tuple[Labels, Integers]]:
+def _quotients(vectors: Integers, positive: Integers | Sequence[int] | None) -> Iterator[tuple[Labels, Integers]]:
     """Each positively spanned flat, and the other vectors modulo it, followed by `positive`."""
     extended = vectors
     if positive is not None:

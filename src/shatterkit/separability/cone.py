@@ -4,7 +4,7 @@ import numpy as np
 
 from shatterkit.points.pointset import Integers, Labels
 from shatterkit.runtime.work import check_time
-from shatterkit.separability.linalg import Matrix, Vector, echelon, primitive, products
+from shatterkit.separability.linalg import Matrix, Vector, primitive, products
 from shatterkit.separability.proposal import propose
 from shatterkit.separability.rounding import fitted, offset_axis, roundings
 from shatterkit.separability.simplex import Dependency, Direction, pivot_cone
@@ -31,24 +31,12 @@ def solve_cone(vectors: Integers, strict: Labels) -> Direction | Dependency:
     n, dimension = vectors.shape
     if not strict.any():
         return Direction((0,) * dimension)
-    if dimension > 2 * n:
-        return _within_span(vectors, strict)
     system = _System(vectors, strict)
     # A solution with room on every side can be rounded to a short one, so ask for that first.
     answer = system.solve(np.ones(n, dtype=np.bool_))
     if isinstance(answer, Dependency) and not strict[list(answer.weights)].any():
         return system.solve(strict)
     return answer
-
-
-def _within_span(vectors: Integers, strict: Labels) -> Direction | Dependency:
-    """Few vectors in many dimensions need only some coordinates."""
-    axes = echelon(vectors).leads
-    answer = solve_cone(vectors[:, axes], strict)
-    if isinstance(answer, Dependency):
-        return answer
-    entries = dict(zip(axes, answer.w, strict=True))
-    return Direction(tuple(entries.get(axis, 0) for axis in range(vectors.shape[1])))
 
 
 class _System:
@@ -65,7 +53,7 @@ class _System:
     def solve(self, wanted: Labels) -> Direction | Dependency:
         """Decide the system in which the `wanted` vectors, which include the strict ones, are strict."""
         n, dimension = self.vectors.shape
-        if n * dimension**2 > EXACT_WORK and dimension > 1:
+        if n * dimension**2 > EXACT_WORK:
             guess, tight = propose(self.vectors, wanted, self.offset)
             self._include(tight)
             if guess is not None and (short := self._rounded(guess)) is not None:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatterkit.families.packed import Rows, from_masks, pack, words_for
-from shatterkit.runtime.compiler import compiled, jitable
+from shatterkit.runtime.compiler import compiled, inlined
 from shatterkit.separability.bases import FREE, Branch
 
 Floats = NDArray[np.float64]
@@ -20,6 +20,7 @@ Indices = NDArray[np.int64]
 _ROUNDING = 2.0**-50  # eight half-ulps: twice the relative error of a pivot's four roundings
 _SLACK = 1 + 2.0**-40  # covers the rounding of the bound itself
 _SMALLEST, _LARGEST = 2.0**-250, 2.0**250  # in this range, no step of a pivot underflows or overflows
+_SMALL_INTEGER = 2.0**25  # unequal ratios of smaller integers round to unequal floats
 _LANES = 8  # rows are padded to whole vector registers
 
 
@@ -35,6 +36,7 @@ class Stack(NamedTuple):
     followers: Rows  # [row, along or against, word]
     tried: Rows  # [rank, word]: vectors that would follow an earlier choice
     choices: Indices  # [rank]
+    slopes: Floats  # [lower or upper bound, vector], at rank 2
 
 
 def load(branch: Branch) -> Stack | None:
@@ -57,6 +59,7 @@ def load(branch: Branch) -> Stack | None:
         np.zeros((height, 2, words_for(n)), np.uint64),
         np.zeros((rank + 1, words_for(n)), np.uint64),
         np.full(rank + 2, branch.choices.start - 1),
+        np.full((2, 64 * words_for(n)), np.nan),
     )
     stack.errors[rank] = 0 if whole else abs(values[rank]) * _ROUNDING
     stack.signs[rank] = pack(np.stack([values[rank, :rank] > 0, values[rank, :rank] < 0], axis=1))
@@ -85,11 +88,13 @@ def _descend(
     followers: Rows,
     tried: Rows,
     choices: Indices,
+    slopes: Floats,
     found: Rows,
     doubts: Indices,
 ) -> tuple[int, int]:
     root, height, width = len(values) - 1, values.shape[1], values.shape[2]
     rank, count, doubted = root, 0, 0
+    sloped = ties_are_exact = False
     while rank <= root:
         choices[rank] += 1
         choice = choices[rank]
@@ -102,10 +107,13 @@ def _descend(
         if top == 0 or tried[rank, choice >> 6] >> np.uint64(choice & 63) & np.uint64(1):
             continue
 
+        if rank == 2 and not sloped:
+            sloped, ties_are_exact = True, _bound_slopes(values, errors, slopes)
         certain = True
-        for row in range(height if rank > 2 else 1):  # a leaf needs only the signs of its one lead's row
-            stop = width if row < rank else (choice + _LANES - 1) & -_LANES
-            certain &= _eliminate(values, errors, signs, rank, row, top, choice, stop, scales[rank])
+        if rank > 2 or (_compare_slopes(slopes, signs, choice) and not ties_are_exact):
+            for row in range(height if rank > 2 else 1):  # a leaf needs only the row of its one lead
+                stop = width if row < rank else (choice + _LANES - 1) & -_LANES
+                certain &= _eliminate(values, errors, signs, rank, row, top, choice, stop, scales[rank])
         if not certain:
             for step in range(root - 1):
                 doubts[doubted, step] = choices[root - step] if root - step >= rank else -1
@@ -121,14 +129,14 @@ def _descend(
             else:
                 exact = scales[rank] > 0 and errors[rank, top, choice] == 0
                 scales[rank - 1] = abs(values[rank, top, choice]) if exact else 0.0
-                rank -= 1
+                rank, sloped = rank - 1, False
                 choices[rank] = leads[rank, rank - 1] - 1
                 for word in range(tried.shape[1]):
                     tried[rank, word] = 0
     return count, doubted
 
 
-@jitable
+@inlined
 def _eliminate(
     values: Floats,
     errors: Floats,
@@ -175,7 +183,43 @@ def _eliminate(
     return certain
 
 
-@jitable
+@inlined
+def _bound_slopes(values: Floats, errors: Floats, slopes: Floats) -> bool:
+    """Enclose each x/y at rank 2; NaN where y = 0. True if equal bounds prove equal slopes."""
+    small = True
+    for i in range(values.shape[2]):
+        x, y = values[2, 0, i], values[2, 1, i]
+        whole = (errors[2, 0, i] + errors[2, 1, i] == 0) & (x == np.rint(x)) & (y == np.rint(y))
+        small &= whole & (abs(x) < _SMALL_INTEGER) & (abs(y) < _SMALL_INTEGER)
+    for i in range(values.shape[2]):
+        x, y, x_error, y_error = values[2, 0, i], values[2, 1, i], errors[2, 0, i], errors[2, 1, i]
+        slope = x / y if y != 0 else np.nan
+        error = (x_error + abs(slope) * y_error) / (abs(y) - y_error) * _SLACK + abs(slope) * _ROUNDING
+        error = 0.0 if small else error
+        slopes[0, i], slopes[1, i] = slope - error, slope + error
+    return small
+
+
+@inlined
+def _compare_slopes(slopes: Floats, signs: Rows, choice: int) -> bool:
+    """The signs after the last pivot, which are those of y·(slope − chosen slope). True if another ties."""
+    lower, upper = slopes[0, choice], slopes[1, choice]
+    ties = np.uint64(0)
+    for word in range(signs.shape[3]):
+        above = below = np.uint64(0)
+        for bit in range(64):
+            i = np.uint64(64 * word + bit)
+            above |= np.uint64(slopes[0, i] > upper) << np.uint64(bit)
+            below |= np.uint64(slopes[1, i] < lower) << np.uint64(bit)
+        up, down = signs[2, 1, 0, word], signs[2, 1, 1, word]
+        signs[1, 0, 0, word] = up & above | down & below | signs[2, 0, 0, word] & ~(up | down)
+        signs[1, 0, 1, word] = up & below | down & above | signs[2, 0, 1, word] & ~(up | down)
+        itself = np.uint64(word == choice >> 6) << np.uint64(choice & 63)
+        ties |= (up | down) & ~(above | below | itself)
+    return bool(ties != 0)
+
+
+@inlined
 def _collect_followers(
     signs: Rows, followers: Rows, tried: Rows, rank: int, top: int, choice: int, negative: bool
 ) -> bool:
@@ -196,7 +240,7 @@ def _collect_followers(
     return bool(earlier == 0)
 
 
-@jitable
+@inlined
 def _move_anchors(
     values: Floats,
     leads: Indices,
@@ -217,7 +261,7 @@ def _move_anchors(
         opposed[rank - 1, row] = (entry > 0) != negative if moves else was_opposed
 
 
-@jitable
+@inlined
 def _write_chambers(
     signs: Rows, leads: Indices, opposed: NDArray[np.bool_], followers: Rows, found: Rows, first: int
 ) -> int:

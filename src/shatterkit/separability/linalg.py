@@ -144,14 +144,11 @@ def lines(vectors: Integers) -> Lines:
     >>> [part.tolist() for part in lines(np.array([[1, 2], [0, 1], [-2, -4]]))]
     [[0, 1], [0, 1, 0], [False, False, True]]
     """
-    numbers: dict[Vector, int] = {}
-    first, line, negative = [], [], []
-    for index, vector in enumerate(vectors.tolist()):
-        negative.append(next(filter(None, vector)) < 0)
-        key = primitive([-entry for entry in vector] if negative[-1] else vector)
-        if key not in numbers:
-            numbers[key] = len(first)
-            first.append(index)
-        line.append(numbers[key])
-    opposed = [sign != negative[first[number]] for sign, number in zip(negative, line, strict=True)]
-    return Lines(np.array(first, np.intp), np.array(line, np.intp), np.array(opposed, np.bool_))
+    negative = vectors[np.arange(len(vectors)), (vectors != 0).argmax(axis=1)] < 0
+    units = np.gcd.reduce(vectors, axis=1, initial=0)
+    directions = vectors // np.where(negative, -units, units)[:, None]
+    seen: dict[Vector, int] = {}
+    keys = zip(*directions.T.tolist(), strict=True)
+    leaders = np.fromiter(map(seen.setdefault, keys, range(len(vectors))), np.intp)
+    first = np.fromiter(seen.values(), np.intp)
+    return Lines(first, np.searchsorted(first, leaders), negative != negative[leaders])

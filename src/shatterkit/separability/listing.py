@@ -83,9 +83,7 @@ def _compiled_blocks(root: Branch) -> Blocks:
         first = next(tasks)
         yield from _settled(first, _attempt(first))
         while True:
-            running.extend(
-                (task, pool.submit(_attempt, task)) for task in islice(tasks, workers + 1 - len(running))
-            )
+            running.extend((task, pool.submit(_attempt, task)) for task in islice(tasks, workers + 1 - len(running)))
             if not running:
                 break
             task, outcome = running.popleft()

@@ -108,9 +108,7 @@ def _dependency(points: PointSet) -> dict[int, int]:
     leading = points.numerators[:needed]
     dependencies = null_space(np.column_stack([leading, np.ones(len(leading), dtype=np.int64)]).T)
     if not dependencies:
-        raise InputError(
-            f"no Radon partition of {_size(points)}, affinely independent; give {needed} or more"
-        )
+        raise InputError(f"no Radon partition of {_size(points)}, affinely independent; give {needed} or more")
     sign = 1 if next(filter(None, dependencies[0])) > 0 else -1
     return {index: sign * weight for index, weight in enumerate(dependencies[0]) if weight}
 
@@ -119,9 +117,7 @@ def _as_parts(parts: str | Sequence[Iterable[int]], n: int) -> Parts:
     sides: list[list[Any]]
     if isinstance(parts, str):
         words = [re.findall(r"[^\s,{}\[\]()]+", side) for side in parts.split("|")]
-        sides = [
-            [int(word) if re.fullmatch("-?[0-9]{1,18}", word) else word for word in side] for side in words
-        ]
+        sides = [[int(word) if re.fullmatch("-?[0-9]{1,18}", word) else word for word in side] for side in words]
     elif isinstance(parts, Iterable) and all(isinstance(side, Iterable) for side in parts):
         sides = [list(side) for side in parts]
     else:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import mul
 
+import numpy as np
+
 from shatterkit.runtime.work import check_time
-from shatterkit.separability.linalg import Matrix, Vector, pivoted, primitive
+from shatterkit.separability.linalg import Matrix, Vector, independent_rows, pivoted, primitive
 
 
 @dataclass(frozen=True)
@@ -23,14 +25,20 @@ class Dependency:
 
 
 def pivot_cone(vectors: Matrix, strict: Sequence[bool], dimension: int) -> Direction | Dependency:
-    """Seek weights λ ≥ 0 with Σ λᵢvᵢ = 0 that sum to 1 over the strict vectors.
+    """Seek weights λ ≥ 0 with Σ λᵢvᵢ = 0 with a fixed sum over the strict vectors.
 
     This is phase one of the revised simplex method. Where it fails, its last prices are a direction.
 
     >>> pivot_cone([[1, 0], [0, 1], [-2, -1]], [True, False, False], 2)
     Dependency(weights={0: 2, 1: 1, 2: 1})
     """
-    columns = [[int(flag), *vector] for flag, vector in zip(strict, vectors, strict=True)]
+    if not any(strict):
+        return Direction((0,) * dimension)
+    if dimension > 2 * len(vectors):
+        return _within_span(vectors, strict, dimension)
+    # Any positive weight decides the question. A large one makes the last prices leave a wide margin.
+    weight = max([1] + [sum(map(abs, vector)) for vector in vectors])
+    columns = [[weight * flag, *vector] for flag, vector in zip(strict, vectors, strict=True)]
     size = dimension + 1
     # The inverse of the basis, whose first column is the current solution, and below it the prices.
     rows = [[int(i == j) for j in range(size)] for i in range(size)] + [[1] * size]
@@ -49,6 +57,16 @@ def pivot_cone(vectors: Matrix, strict: Sequence[bool], dimension: int) -> Direc
     support = sorted((index, rows[row][0]) for row, index in basis.items() if rows[row][0])
     indices, weights = zip(*support, strict=True)
     return Dependency(dict(zip(indices, primitive(weights), strict=True)))
+
+
+def _within_span(vectors: Matrix, strict: Sequence[bool], dimension: int) -> Direction | Dependency:
+    """Few vectors in many dimensions need only some of the coordinates."""
+    axes = independent_rows(np.array(vectors, dtype=object).T)
+    answer = pivot_cone([[vector[axis] for axis in axes] for vector in vectors], strict, len(axes))
+    if isinstance(answer, Dependency):
+        return answer
+    entries = dict(zip(axes, answer.w, strict=True))
+    return Direction(tuple(entries.get(axis, 0) for axis in range(dimension)))
 
 
 def _leaving_row(rows: Matrix, column: list[int]) -> int:

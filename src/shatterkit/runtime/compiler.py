@@ -6,11 +6,13 @@ called. numba's cache does not notice edits to a callee in another file: keep a 
 
 from collections.abc import Callable
 from functools import cache
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _unregistered: list[tuple[Callable[..., Any], dict[str, bool]]] = []
+_registering = Lock()
 
 
 def jitable(function: Function) -> Function:
@@ -43,4 +45,5 @@ def _compile(function: Callable[..., Any]) -> Any:
 
 def compiled(function: Function) -> Function:
     """The function as machine code. It releases the GIL and ignores Ctrl-C, so give it short pieces."""
-    return cast(Function, _compile(function))
+    with _registering:
+        return cast(Function, _compile(function))

@@ -6,6 +6,7 @@ import numpy as np
 
 from shatterkit.errors import LimitError
 from shatterkit.points.pointset import Integers
+from shatterkit.separability.counting.structure import least_rank
 from shatterkit.separability.linalg import magnitude
 
 STEPS_PER_SECOND = 3e8
@@ -13,7 +14,7 @@ MAX_CORE_YEARS = 2
 
 _LOG_YEAR = math.log10(STEPS_PER_SECOND * 365 * 86400)
 _LOG_LIMIT = _LOG_YEAR + math.log10(MAX_CORE_YEARS)
-_MAX_FRAME_BITS = 4e8
+_MAX_FRAME_BITS = 2e8
 _PRIME = 2**31 - 1
 _SAMPLED_ENTRIES = 3e7
 
@@ -34,7 +35,9 @@ def steps(n: int, rank: int) -> int:
 def check_size(vectors: Integers) -> None:
     """Refuse a count that only some structure could shorten, where even looking for one would take long."""
     n, rank = len(vectors), min(vectors.shape)
-    if n * rank**2 * magnitude(vectors).bit_length() > _MAX_FRAME_BITS:
+    if vectors.size * (rank * magnitude(vectors[:100]).bit_length() + 300) > _MAX_FRAME_BITS:
+        if (least := least_rank(vectors, 40)) < 40:
+            rank = least
         _check(vectors, math.log10(steps(n, min(rank, n - rank)) + 1), "up to")
 
 
@@ -43,9 +46,10 @@ def check_cost(vectors: Integers, symmetries: float = 1) -> None:
     n, rank = vectors.shape
     # The last ranks are not merged, which gives back some of the gain.
     log_gain = math.log10(max(1, symmetries / math.comb(rank, 3)))
-    if math.log10(steps(n, rank)) - log_gain > _LOG_LIMIT:
-        # Each step gets dearer in higher rank, and the walk meets every subset of a basis.
-        _check(vectors, max(log_chambers(vectors), math.log10(2**rank * rank**2)) - log_gain, "about")
+    # However few the chambers, the walk meets every subset of a basis, and its steps are dear in high rank.
+    least = 2**rank * rank**2
+    if math.log10(max(least, steps(n, rank))) - log_gain > _LOG_LIMIT:
+        _check(vectors, max(math.log10(least), log_chambers(vectors)) - log_gain, "about")
 
 
 def _check(vectors: Integers, log_steps: float, hedge: str) -> None:

@@ -17,34 +17,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shatterkit.separability.counting.lanes import (
-    WIDTH,
-    Lanes,
-    after,
-    fill,
-    fused,
-    gather,
-    inlined,
-    load,
-    nearest,
-    repeat,
-    store,
-    unless_equal,
-    zeros,
-)
+from shatterkit.runtime.compiler import inlined, jitable
+from shatterkit.separability.counting import lanes
+from shatterkit.separability.counting.lanes import WIDTH, Lanes, load, repeat, store
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Modulus = tuple[Lanes, Lanes]
 
 TOO_FEW, FIRST_PRIME, ALL_PRIMES = range(3)
-"""Which primes it takes to confirm a zero."""
-FIRST, CURRENT, STOP, LEFT_FROM, LEFT_TO = range(5)
-"""The columns of `Stack.pivots`."""
+"""Which of the primes it takes to confirm a zero."""
+FIRST, CURRENT, STOP = range(3)
 _KEY, _SIZE, _LINE = range(3)
-_FEW = 96
 _AS_KEY = 2.0**52 + 2.0**49
 """Added to a residue, this leaves it in the low 52 bits, under bits that are fixed and not zero."""
+_FEW = 96
+"""Below so many lines, comparing every pair in all lanes at once is quicker than hashing."""
 
 
 class Stack(NamedTuple):
@@ -53,7 +41,7 @@ class Stack(NamedTuple):
     rows: Floats  # depth, line, coordinate, prime
     primes: Floats  # the prime or its reciprocal, prime
     sizes: Ints  # depth, line
-    pivots: Ints  # depth, FIRST … LEFT_TO
+    pivots: Ints  # depth, FIRST or CURRENT or STOP
     sums: Ints  # depth, power of q
     keys: Ints  # depth, line, pivot: the line's slope once it is restricted to each of eight pivots
     scales: Floats  # depth, pivot: the common factor of those slopes
@@ -63,54 +51,54 @@ class Stack(NamedTuple):
     leaders: Ints  # class
 
 
-@inlined
+@jitable
 def _times(a: Lanes, b: Lanes, modulus: Modulus) -> Lanes:
     prime, reciprocal = modulus
     rounded = a * b
-    return fused(a, b, rounded) - fused(nearest(rounded * reciprocal), prime, rounded)
+    return lanes.fused(a, b, rounded) - lanes.fused(lanes.nearest(rounded * reciprocal), prime, rounded)
 
 
-@inlined
+@jitable
 def _cross(a: Lanes, b: Lanes, c: Lanes, d: Lanes, modulus: Modulus) -> Lanes:
     return _times(a, b, modulus) - _times(c, d, modulus)
 
 
-@inlined
+@jitable
 def _least(a: Lanes, modulus: Modulus) -> Lanes:
     """The residue within ±p/2."""
     prime, reciprocal = modulus
-    return a - nearest(a * reciprocal) * prime
+    return a - lanes.nearest(a * reciprocal) * prime
 
 
 @inlined
-def _modulus(primes: Floats, lane: int) -> Modulus:
-    return load(primes, 0, lane), load(primes, 1, lane)
+def _modulus(primes: Floats, group: int) -> Modulus:
+    return load(primes, 0, group), load(primes, 1, group)
 
 
 def scramble(rows: Floats, primes: Floats, factors: Floats) -> None:
     """Add a multiple of each coordinate to each other one: a change of basis."""
-    for lane in range(0, primes.shape[1], WIDTH):
-        modulus = _modulus(primes, lane)
+    for group in range(0, primes.shape[1], WIDTH):
+        modulus = _modulus(primes, group)
         for target in range(rows.shape[1]):
             for line in range(rows.shape[0]):
-                entry = load(rows, line, target, lane)
+                entry = load(rows, line, target, group)
                 for source in range(rows.shape[1]):
                     if source != target:
-                        term = _times(load(rows, line, source, lane), repeat(factors, target, source), modulus)
+                        term = _times(load(rows, line, source, group), repeat(factors, target, source), modulus)
                         entry = _least(entry + term, modulus)
-                store(entry, rows, line, target, lane)
+                store(entry, rows, line, target, group)
 
 
 @inlined
 def _restrict(rows: Floats, primes: Floats, depth: int, pivot: int, line: int, place: int) -> None:
     """Write a line, restricted to the pivot's hyperplane, to a place one level down."""
     last = rows.shape[2] - depth - 1
-    for lane in range(0, primes.shape[1], WIDTH):
-        modulus = _modulus(primes, lane)
-        a, b = load(rows, depth, pivot, last, lane), load(rows, depth, line, last, lane)
+    for group in range(0, primes.shape[1], WIDTH):
+        modulus = _modulus(primes, group)
+        a, b = load(rows, depth, pivot, last, group), load(rows, depth, line, last, group)
         for axis in range(last):
-            entry = _cross(a, load(rows, depth, line, axis, lane), b, load(rows, depth, pivot, axis, lane), modulus)
-            store(entry, rows, depth + 1, place, axis, lane)
+            x, y = load(rows, depth, line, axis, group), load(rows, depth, pivot, axis, group)
+            store(_cross(a, x, b, y, modulus), rows, depth + 1, place, axis, group)
 
 
 @inlined
@@ -119,52 +107,98 @@ def _confirm(rows: Floats, primes: Floats, depth: int, pivot: int, one: int, oth
     _restrict(rows, primes, depth, pivot, one, 0)
     _restrict(rows, primes, depth, pivot, other, 1)
     below, faults = depth + 1, 0
-    for lane in range(0, primes.shape[1], WIDTH):
-        modulus = _modulus(primes, lane)
-        a, b = load(rows, below, 0, 0, lane), load(rows, below, 1, 0, lane)
-        faults += zeros(_least(a, modulus))
+    for group in range(0, primes.shape[1], WIDTH):
+        modulus = _modulus(primes, group)
+        a, b = load(rows, below, 0, 0, group), load(rows, below, 1, 0, group)
+        faults += lanes.zeros(_least(a, modulus))
         for axis in range(1, rows.shape[2] - below):
-            minor = _cross(a, load(rows, below, 1, axis, lane), b, load(rows, below, 0, axis, lane), modulus)
-            faults += WIDTH - zeros(_least(minor, modulus))
+            minor = _cross(a, load(rows, below, 1, axis, group), b, load(rows, below, 0, axis, group), modulus)
+            faults += WIDTH - lanes.zeros(_least(minor, modulus))
     return faults == 0
 
 
 @inlined
-def _find_slopes(rows: Floats, primes: Floats, keys: Ints, runs: Floats, depth: int, first: int, count: int) -> Lanes:
-    """For eight pivots from `first`, key each earlier line by its slope times the product of all the runs.
+def _find_slopes(stack: Stack, depth: int, first: int, last: int) -> None:
+    """For up to eight pivots, key each earlier line by its slope times the product of all the lines' runs.
 
-    That is its rise times every other line's run, so nothing is ever inverted. Returns the products.
+    That is its rise times every other line's run, so nothing is ever inverted.
     """
-    last = rows.shape[2] - depth - 1
-    modulus = repeat(primes, 0), repeat(primes, 1)
-    px, py, pz = (
-        gather(rows, depth, first, count, 0),
-        gather(rows, depth, first, count, 1),
-        gather(rows, depth, first, count, last),
-    )
-    before = since = one = fill(1.0)
-    for line in range(count):
-        z = repeat(rows, depth, line, last)
-        rise = _cross(repeat(rows, depth, line, 1), pz, z, py, modulus)
-        run = after(line - first, _cross(repeat(rows, depth, line, 0), pz, z, px, modulus), one)
+    rows, keys, runs = stack.rows, stack.keys, stack.runs
+    end = rows.shape[2] - depth - 1
+    modulus = repeat(stack.primes, 0), repeat(stack.primes, 1)
+    pivot_x = lanes.gather(rows, depth, first, last, 0)
+    pivot_y = lanes.gather(rows, depth, first, last, 1)
+    pivot_z = lanes.gather(rows, depth, first, last, end)
+    before = since = one = lanes.fill(1.0)
+    for line in range(last):
+        z = repeat(rows, depth, line, end)
+        rise = _cross(repeat(rows, depth, line, 1), pivot_z, z, pivot_y, modulus)
+        run = lanes.after(line - first, _cross(repeat(rows, depth, line, 0), pivot_z, z, pivot_x, modulus), one)
         store(_times(rise, before, modulus), keys, depth, line)
         store(run, runs, line)
         before = _times(before, run, modulus)
-    for line in range(count - 1, -1, -1):
-        key = _least(_times(load(keys, depth, line), since, modulus), modulus)
-        store(after(line - first, key + fill(_AS_KEY), fill(float(line))), keys, depth, line)
+    for line in range(last - 1, -1, -1):
+        key = _least(_times(load(keys, depth, line), since, modulus), modulus) + lanes.fill(_AS_KEY)
+        store(lanes.after(line - first, key, lanes.fill(float(line))), keys, depth, line)
         since = _times(since, load(runs, line), modulus)
-    return _least(before, modulus)
+    store(_least(before, modulus), stack.scales, depth)
 
 
 @inlined
 def _all_differ(keys: Ints, depth: int, count: int) -> bool:
-    differ = fill(1.0)
+    differ = lanes.fill(1.0)
     for line in range(1, count):
         key = load(keys, depth, line)
         for earlier in range(line):
-            differ = unless_equal(key, load(keys, depth, earlier), differ)
-    return bool(zeros(differ) == 0)
+            differ = lanes.unless_equal(key, load(keys, depth, earlier), differ)
+    return bool(lanes.zeros(differ) == 0)
+
+
+@inlined
+def _degenerate(stack: Stack, depth: int, pivot: int, lane: int) -> bool:
+    """Is a pivot's last entry, or one of its runs, zero by accident?"""
+    rows, zeros = stack.rows, int(stack.scales[depth, lane] == 0)
+    for group in range(0, rows.shape[3], WIDTH):
+        entry = load(rows, depth, pivot, rows.shape[2] - depth - 1, group)
+        zeros += lanes.zeros(_least(entry, _modulus(stack.primes, group)))
+    return zeros > 0
+
+
+@jitable
+def table_size(lines: int) -> int:
+    size = 256
+    while size < 8 * lines:
+        size *= 2
+    return size
+
+
+@inlined
+def _classify(stack: Stack, depth: int, pivot: int, lane: int, proof: int) -> int:
+    """Merge the earlier lines that are parallel in the pivot's hyperplane. Returns how many remain, or −1."""
+    rows, sizes, table, slots = stack.rows, stack.sizes, stack.table, stack.slots
+    # In a plane the slope is everything, so one large enough prime settles a tie without a branch.
+    careful = proof != FIRST_PRIME or rows.shape[2] - depth > 3
+    mask, confirmed = np.uint64(table_size(pivot) - 1), True
+    for line in range(pivot):
+        key = stack.keys[depth, line, lane]
+        slot = np.uint64(key) & mask
+        while np.uint64((table[_KEY, slot] ^ key) - 1) < np.uint64(2**52):  # neither empty nor equal
+            slot = (slot + np.uint64(1)) & mask
+        if careful:
+            if table[_KEY, slot] == key:
+                confirmed &= proof != TOO_FEW and _confirm(rows, stack.primes, depth, pivot, table[_LINE, slot], line)
+            table[_LINE, slot] = line
+        table[_KEY, slot] = key
+        table[_SIZE, slot] += sizes[depth, line]
+        slots[line] = slot
+    classes = 0
+    for line in range(pivot):
+        slot = np.uint64(slots[line])
+        size = table[_SIZE, slot]
+        table[_KEY, slot] = table[_SIZE, slot] = 0
+        stack.leaders[np.uint64(classes)], sizes[depth + 1, np.uint64(classes)] = line, size
+        classes += size > 0
+    return classes if confirmed else -1
 
 
 @inlined
@@ -174,100 +208,69 @@ def _add(sums: Ints, depth: int, size: int, power: int, coefficient: int) -> Non
     sums[depth, np.uint64(power + size)] -= coefficient
 
 
-def walk(stack: Stack, start: int, proof: int, weighted: bool, budget: int) -> bool:
-    """Add to `sums[0]` the terms below the pivots FIRST to STOP that are given down to depth `start`.
-
-    Only the constant term is right unless `weighted`. After about `budget` steps the walk stops, and leaves its
-    pivots still to do in LEFT_FROM and LEFT_TO, each depth's below the last pivot taken above it. False means that it gave up.
-    """
-    rows, primes, sizes, pivots, sums, keys, scales, runs, table, slots, leaders = stack
-    rank, depth = rows.shape[2], 0
-    while True:
-        pivot, stop = pivots[depth, CURRENT], pivots[depth, STOP]
-        if budget < 0 and pivots[depth, LEFT_TO] == 0:
-            pivots[depth, LEFT_FROM], pivots[depth, LEFT_TO], stop = pivot, stop, pivot
-        if pivot == stop:
-            if depth == 0:
-                return True
-            depth -= 1
-            pivot = pivots[depth, CURRENT]
-            pivots[depth, CURRENT] += 1
-            degree = 0
-            if weighted:
-                for line in range(pivot):
-                    degree += sizes[depth, line]
-            for power in range(degree + 1):
-                _add(sums, depth, sizes[depth, pivot], power, sums[depth + 1, power])
-                sums[depth + 1, power] = 0
-            continue
-
-        plane = rank - depth == 3
-        lane = (pivot - pivots[depth, FIRST]) % WIDTH
-        if lane == 0:
-            count = min(pivot + WIDTH, stop) - 1
-            store(_find_slopes(rows, primes, keys, runs, depth, pivot, count), scales, depth)
-            if plane and not weighted and count < _FEW and depth >= start and _all_differ(keys, depth, count):
-                # Every earlier line is a class of its own.
-                sums[depth, 0] += (pivot + count) * (count + 1 - pivot) + (pivot == 0)
-                pivots[depth, CURRENT] = count + 1
-                budget -= WIDTH * count
-                continue
-        accidents = int(scales[depth, lane] == 0)
-        for first in range(0, primes.shape[1], WIDTH):
-            accidents += zeros(_least(load(rows, depth, pivot, rank - depth - 1, first), _modulus(primes, first)))
-        if accidents:
-            return False
-
-        # Sort the earlier lines into classes by key. A tie costs no branch unless it needs confirming.
-        careful = proof != FIRST_PRIME or not plane
-        mask = np.uint64(table_size(pivot) - 1)
-        for line in range(pivot):
-            key = keys[depth, line, lane]
-            slot = np.uint64(key) & mask
-            while np.uint64((table[_KEY, slot] ^ key) - 1) < np.uint64(2**52):  # neither empty nor equal
-                slot = (slot + np.uint64(1)) & mask
-            if careful:
-                if table[_KEY, slot] == key and (
-                    proof == TOO_FEW or not _confirm(rows, primes, depth, pivot, table[_LINE, slot], line)
-                ):
-                    return False
-                table[_LINE, slot] = line
-            table[_KEY, slot] = key
-            table[_SIZE, slot] += sizes[depth, line]
-            slots[line] = slot
-        classes = 0
-        for line in range(pivot):
-            slot = np.uint64(slots[line])
-            size = table[_SIZE, slot]
-            table[_KEY, slot] = table[_SIZE, slot] = 0
-            leaders[np.uint64(classes)], sizes[depth + 1, np.uint64(classes)] = line, size
-            classes += size > 0
-        if depth >= start:
-            budget -= (pivot + 4) * (1 if plane else rank - depth)
-
-        if plane or classes <= 2:
-            # In a plane, g = q^Σc + 2·Σ(1 − q^c).
-            size, degree = sizes[depth, pivot], 0
-            if weighted:
-                for line in range(classes):
-                    degree += sizes[depth + 1, line]
-                    _add(sums, depth, size, sizes[depth + 1, line], -2)
-            _add(sums, depth, size, 0, 2 * classes)
-            _add(sums, depth, size, degree if weighted else classes, 1)
-            pivots[depth, CURRENT] += 1
-        else:
-            for place in range(classes):
-                _restrict(rows, primes, depth, pivot, leaders[place], place)
-            depth += 1
-            if depth > start:
-                sums[depth, 0] = 1
-                pivots[depth, FIRST] = pivots[depth, CURRENT] = 0
-                pivots[depth, STOP] = classes
+@inlined
+def _add_plane(sums: Ints, sizes: Ints, depth: int, pivot: int, classes: int, weighted: bool) -> None:
+    """Add the term of a pivot whose classes lie in a plane, where g = q^Σc + 2·Σ(1 − q^c)."""
+    if not weighted:
+        sums[depth, 0] += max(1, 2 * classes)
+        return
+    size, degree = sizes[depth, pivot], 0
+    for line in range(classes):
+        degree += sizes[depth + 1, line]
+        _add(sums, depth, size, sizes[depth + 1, line], -2)
+    _add(sums, depth, size, 0, 2 * classes)
+    _add(sums, depth, size, degree, 1)
 
 
 @inlined
-def table_size(lines: int) -> int:
-    size = 256
-    while size < 8 * lines:
-        size *= 2
-    return size
+def _add_below(sums: Ints, sizes: Ints, depth: int, pivot: int, weighted: bool) -> None:
+    """Add the term of a pivot whose g has been summed one level down."""
+    degree = 0
+    for line in range(pivot if weighted else 0):
+        degree += sizes[depth, line]
+    for power in range(degree + 1):
+        _add(sums, depth, sizes[depth, pivot], power, sums[depth + 1, power])
+        sums[depth + 1, power] = 0
+
+
+def walk(stack: Stack, start: int, proof: int, weighted: bool, budget: int) -> bool:
+    """Add to `sums[0]` the terms below the pivots that are given down to depth `start`; or give up, with False.
+
+    Only the constant term is right unless `weighted`. After about `budget` steps the walk stops early. At each
+    depth the pivots from CURRENT to STOP are then still to do, below the pivots before CURRENT further up.
+    """
+    stack = lanes.borrowed(stack)
+    rows, sizes, pivots, sums = stack.rows, stack.sizes, stack.pivots, stack.sums
+    depth = 0
+    while depth >= 0:
+        pivot, stop = max(0, pivots[depth, CURRENT]), pivots[depth, STOP]
+        if pivot == stop or budget < 0:
+            if depth > 0:
+                _add_below(sums, sizes, depth - 1, pivots[depth - 1, CURRENT] - 1, weighted)
+            depth -= 1
+            continue
+        rank, lane = rows.shape[2] - depth, (pivot - pivots[depth, FIRST]) & (WIDTH - 1)
+        if lane == 0:
+            last = min(pivot + WIDTH, stop) - 1
+            _find_slopes(stack, depth, pivot, last)
+            if rank == 3 and not weighted and last < _FEW and _all_differ(stack.keys, depth, last):
+                sums[depth, 0] += (pivot + last) * (last + 1 - pivot) + (pivot == 0)
+                pivots[depth, CURRENT] = last + 1
+                budget -= WIDTH * last
+                continue
+        classes = -1 if _degenerate(stack, depth, pivot, lane) else _classify(stack, depth, pivot, lane, proof)
+        if classes < 0:
+            return False
+        pivots[depth, CURRENT] += 1
+        if depth >= start:
+            budget -= (pivot + 4) * (1 if rank == 3 else rank)
+        if rank == 3 or classes <= 2:
+            _add_plane(sums, sizes, depth, pivot, classes, weighted)
+            continue
+        for place in range(classes):
+            _restrict(rows, stack.primes, depth, pivot, stack.leaders[place], place)
+        depth += 1
+        if depth > start:
+            sums[depth, 0] = 1
+            pivots[depth, FIRST], pivots[depth, CURRENT], pivots[depth, STOP] = 0, 0, classes
+    return True

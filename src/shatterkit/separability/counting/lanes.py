@@ -11,9 +11,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_jitable, register_model
-
-from shatterkit.runtime.compiler import Function
+from numba.extending import intrinsic, models, overload, register_model
 
 WIDTH = 8
 Lanes = Any
@@ -26,12 +24,6 @@ class _LanesType(types.Type):  # type: ignore[misc]
 _LANES = _LanesType("Lanes")
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
-
-
-def inlined(function: Function) -> Function:
-    """Mark a kernel's helper. A call would pass each array as a dozen words, so none is made."""
-    register_jitable(forceinline=True, error_model="numpy")(function)
-    return function
 
 
 def _instruction(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -151,3 +143,20 @@ def _define_operator(symbol: Any, name: str) -> None:
 _define_operator(operator.add, "fadd")
 _define_operator(operator.sub, "fsub")
 _define_operator(operator.mul, "fmul")
+
+
+def _borrow(typing: Any, arrays: Any) -> Any:
+    """A tuple of arrays, as views whose references are not counted: each count would be an atomic instruction."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        views = []
+        for kind, array in zip(arrays, cgutils.unpack_tuple(builder, arguments[0]), strict=True):
+            view = _opened(context, builder, kind, array)
+            view.meminfo = view.meminfo.type(None)
+            views.append(view._getvalue())
+        return context.make_tuple(builder, arrays, views)
+
+    return arrays(arrays), generate
+
+
+borrowed = intrinsic(_borrow)

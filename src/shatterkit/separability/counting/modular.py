@@ -1,24 +1,24 @@
 """The way into the kernel: reduce modulo primes, lay out its stack, and change primes when it gives up."""
 
 import math
+import threading
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shatterkit.points.pointset import Integers
 from shatterkit.runtime.compiler import compiled
 from shatterkit.separability.counting import kernel
-from shatterkit.separability.counting.kernel import CURRENT, FIRST, LEFT_FROM, LEFT_TO, STOP, Floats
+from shatterkit.separability.counting.kernel import CURRENT, Floats, Stack
 from shatterkit.separability.counting.lanes import WIDTH
 from shatterkit.separability.counting.primes import prime, primes_needed
 from shatterkit.separability.counting.structure import Indices
 
 Path = tuple[int, ...]
 
-BUDGET = 10**7
-"""The steps in one call of the kernel: some 30 ms."""
+BUDGET = 5 * 10**6
+"""The steps in one call of the kernel: some 20 ms."""
 
 
 class _Residues(NamedTuple):
@@ -29,39 +29,49 @@ class _Residues(NamedTuple):
 
 
 class Walker:
-    """Pairwise non-parallel vectors, ready to walk. Without sizes, only g's constant term is found."""
+    """Pairwise non-parallel vectors that threads can walk. Without sizes, only g's constant term is found."""
 
     def __init__(self, vectors: Integers, sizes: Indices | None) -> None:
         self._vectors, self._sizes = vectors, sizes
         self.size = len(vectors) if sizes is None else int(sizes.sum())
         self._needed = primes_needed(vectors)
         self._residues = self._reduced(0)
+        self._changing = threading.Lock()
+        self._spare: dict[tuple[int, int], Stack] = {}
 
     def walk(self, path: Path) -> tuple[dict[int, int], list[Path]]:
         """Do some of a piece. Returns the coefficients of what was done, by power of q, and the paths left."""
-        *above, start, stop = path or (0, len(self._vectors))
-        weighted = self._sizes is not None
-        while True:
-            residues = self._residues
-            stack = self._stack(residues)
-            for depth, (first, end) in enumerate([*((pivot, pivot + 1) for pivot in above), (start, stop)]):
-                stack.pivots[depth, FIRST] = stack.pivots[depth, CURRENT] = first
-                stack.pivots[depth, STOP] = end
-            if compiled(kernel.walk)(stack, len(above), residues.proof, weighted, self._budget(residues)):
-                break
-            if self._residues is residues:
-                self._residues = self._reduced(residues.attempt + 1)
-        sums = stack.sums[0, : None if weighted else 1]
+        stack = self._walked(path or (0, len(self._vectors)))
+        sums = stack.sums[0, : 1 if self._sizes is None else None]
         sums[0] += not path
         powers = np.flatnonzero(sums)
-        left = stack.pivots[:, [LEFT_FROM, LEFT_TO]].tolist()
-        paths = [(*(ahead - 1 for ahead, _ in left[:depth]), *left[depth]) for depth in range(len(left))]
-        return dict(zip(powers.tolist(), sums[powers].tolist(), strict=True)), [p for p in paths if p[-2] < p[-1]]
+        paths: list[Path] = []
+        above: Path = ()
+        for current, stop in stack.pivots[:, CURRENT:].tolist():
+            if current < stop:
+                paths.append((*above, current, stop))
+            above += (current - 1,)
+        return dict(zip(powers.tolist(), sums[powers].tolist(), strict=True)), paths
 
-    def _budget(self, residues: _Residues) -> int:
-        steps = BUDGET * WIDTH // residues.primes.shape[1]
-        # Each depth can double the coefficients, and they must fit in int64.
-        return steps if self._sizes is None else min(steps, 2**58 >> self._vectors.shape[1])
+    def _walked(self, path: Path) -> Stack:
+        *above, start, stop = path
+        pivots = [*((pivot, pivot, pivot + 1) for pivot in above), (start, start, stop)]
+        while True:
+            residues = self._residues
+            owner = threading.get_ident(), residues.attempt
+            stack = self._spare[owner] = self._spare.get(owner) or self._stack(residues)
+            stack.sums[:] = stack.pivots[:] = 0
+            stack.pivots[: len(pivots)] = pivots
+            budget = BUDGET * WIDTH // residues.primes.shape[1]
+            if weighted := self._sizes is not None:
+                # Each depth can double the coefficients, and they must fit in int64.
+                budget = min(budget, 2**58 >> self._vectors.shape[1])
+            if compiled(kernel.walk)(stack, len(above), residues.proof, weighted, budget):
+                return stack
+            del self._spare[owner]
+            with self._changing:
+                if self._residues is residues:
+                    self._residues = self._reduced(residues.attempt + 1)
 
     def _reduced(self, attempt: int) -> _Residues:
         """One prime is enough until a zero turns up, so the first attempt has only one."""
@@ -74,18 +84,19 @@ class Walker:
         proof = kernel.TOO_FEW if used < self._needed else kernel.FIRST_PRIME if used == 1 else kernel.ALL_PRIMES
         return _Residues(attempt, rows, moduli, proof)
 
-    def _stack(self, residues: _Residues) -> kernel.Stack:
+    def _stack(self, residues: _Residues) -> Stack:
         n, rank = self._vectors.shape
         depths = rank - 1
-        stack = kernel.Stack(
+        stack = Stack(
             rows=_aligned(depths, *residues.rows.shape),
             primes=residues.primes,
             sizes=np.ones((depths, n), dtype=np.int64),
-            pivots=np.zeros((depths, LEFT_TO + 1), dtype=np.int64),
-            sums=np.zeros((depths, self.size + 1), dtype=np.int64),
+            pivots=np.empty((depths, 3), dtype=np.int64),
+            sums=np.empty((depths, self.size + 1), dtype=np.int64),
             keys=_aligned(depths, n, WIDTH).view(np.int64),
             scales=_aligned(depths, WIDTH),
             runs=_aligned(n, WIDTH),
+            # The spare slots keep the three rows from sharing cache sets.
             table=np.zeros((3, kernel.table_size(n) + WIDTH), dtype=np.int64),
             slots=np.empty(n, dtype=np.int64),
             leaders=np.empty(n, dtype=np.int64),
@@ -101,7 +112,7 @@ def _factors(attempt: int, rank: int) -> Floats:
     return np.random.default_rng(attempt).integers(2**47, size=(rank, rank)).astype(np.float64)
 
 
-def _aligned(*shape: int) -> NDArray[Any]:
+def _aligned(*shape: int) -> Floats:
     """Unset floats, of which no group of lanes straddles two cache lines."""
     size = math.prod(shape)
     spare = np.empty(size + WIDTH)

@@ -90,6 +90,10 @@ class Arrangement:
             waiting += [piece._replace(path=path) for path in paths]
         return Sum(total, waiting)
 
+    def prepare(self) -> None:
+        """Load the kernel here and now, where Ctrl-C can stop its compilation."""
+        self._walker(()).walk((0, 1))
+
     def _walker(self, flat: tuple[int, ...]) -> "Walker":
         from shatterkit.separability.counting.modular import Walker
 

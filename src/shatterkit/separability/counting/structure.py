@@ -1,5 +1,6 @@
 """What an arrangement can be reduced to before counting: its lines, its span, its components and its dual."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ def parallels(vectors: Integers) -> Parallels:
     for column in columns[1:]:
         if (lengths != 1).any():
             lengths = np.gcd(lengths, column)
-    leading = vectors[np.arange(len(vectors)), vectors.astype(bool).argmax(axis=1)]
+    leading = vectors[np.arange(len(vectors)), _leads(vectors)]
     directions = narrowed(vectors // np.where(leading < 0, -lengths, lengths)[:, None])
     if directions.dtype == object:
         numbers: dict[tuple[int, ...], int] = {}
@@ -55,19 +56,23 @@ def parallels(vectors: Integers) -> Parallels:
     return Parallels(directions.take(member, axis=0), line, lengths)
 
 
+def least_rank(vectors: Integers, sample: int) -> int:
+    """The rank of about so many vectors, taken from all over."""
+    from flint import fmpz_mat
+
+    return fmpz_mat(vectors[:: len(vectors) // sample | 1].tolist()).rank()
+
+
 def in_span(vectors: Integers) -> Integers:
     """The same arrangement without the coordinates that depend on others.
 
     >>> in_span(np.array([[1, 2, 0], [2, 4, 1], [3, 6, 5]])).tolist()
     [[1, 0], [2, 1], [3, 5]]
     """
-    from flint import fmpz_mat
-
-    n, width = vectors.shape
-    if fmpz_mat(vectors[:: max(1, n // (4 * width) | 1)].tolist()).rank() == width:
+    if least_rank(vectors, 4 * vectors.shape[1]) == vectors.shape[1]:
         return vectors
-    reduced, _, rank = fmpz_mat(products(vectors.T, vectors).tolist()).rref()
-    return vectors[:, [next(k for k, entry in enumerate(row) if entry) for row in reduced.tolist()[:rank]]]
+    rows = _echelon(products(vectors.T, vectors))
+    return vectors.take(_leads(rows), axis=1)
 
 
 class Frame(NamedTuple):
@@ -83,11 +88,21 @@ def frame(vectors: Integers) -> Frame:
     >>> [part.tolist() for part in frame(np.array([[20, 0, 20], [0, 20, 20], [10, 30, 40]]))]
     [[[2, 0], [0, 2], [1, 3]], [0, 1]]
     """
+    rows = _echelon(vectors.T)
+    return Frame(narrowed(rows.T // math.gcd(*rows.flat)), _leads(rows))
+
+
+def _echelon(matrix: Integers) -> Integers:
+    """A multiple of the reduced row echelon form, by FLINT, whose modular methods suit large matrices."""
     from flint import fmpz_mat
 
-    reduced, _, rank = fmpz_mat(vectors.T.tolist()).rref()
-    rows = np.array([list(map(int, row)) for row in reduced.tolist()[:rank]], dtype=object)
-    return Frame(narrowed(rows.T // np.gcd.reduce(rows, axis=None)), rows.astype(bool).argmax(axis=1))
+    reduced, _, rank = fmpz_mat(matrix.tolist()).rref()
+    return np.array([list(map(int, row)) for row in reduced.tolist()[:rank]], dtype=object)
+
+
+def _leads(rows: Integers) -> Indices:
+    leads: Indices = rows.astype(bool).argmax(axis=1)
+    return leads
 
 
 def components(framed: Frame) -> Iterator[Integers]:
@@ -99,7 +114,7 @@ def components(framed: Frame) -> Iterator[Integers]:
     support = framed.vectors.astype(bool)
     unseen = np.ones(support.shape[1], dtype=bool)
     while unseen.any():
-        axes, reached = np.empty(0, dtype=np.intp), unseen.argmax(keepdims=True)
+        axes, reached = np.empty(0, dtype=np.intp), np.flatnonzero(unseen)[:1]
         while len(reached) > len(axes):
             axes = reached
             rows = support[:, axes].any(axis=1)

@@ -39,12 +39,12 @@ class Symmetry:
     """The linear maps that permute the vectors ±v. They are the isometries for uᵀ(Σ v vᵀ)⁻¹v that do so."""
 
     def __init__(self, framed: Frame) -> None:
-        from flint import fmpz_mat
+        from flint import fmpq_mat, fmpz_mat
 
         self.arrangement = Arrangement(framed.vectors)
         self._basis = framed.basis
         matrix = fmpz_mat(framed.vectors.tolist())
-        inverse, _ = (matrix.transpose() * matrix).inv().numer_denom()
+        inverse, _ = fmpq_mat(matrix.transpose() * matrix).inv().numer_denom()
         self._words = _words(framed.vectors.T)
         self._duals = _words(np.array([list(map(int, row)) for row in inverse.tolist()], object)) @ self._words
         self._norms = np.tile((self._words * self._duals).sum(axis=0, dtype=np.uint64), 2)

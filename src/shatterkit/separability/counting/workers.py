@@ -11,7 +11,7 @@ from contextvars import ContextVar
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from shatterkit.errors import InputError, OutOfTime
+from shatterkit.errors import InputError, Undecided
 from shatterkit.runtime.work import check_time, progress, threads
 from shatterkit.separability.counting.pieces import Arrangement, Piece, Sum
 
@@ -100,7 +100,7 @@ def add_up(arrangement: Arrangement, improve: Callable[[Sum], Sum | None] = lamb
         for reached in _turns(arrangement, reached):  # noqa: B020
             if checkpoint:
                 checkpoint.note(arrangement, reached)
-    except (OutOfTime, KeyboardInterrupt):
+    except BaseException:
         if checkpoint:
             checkpoint.write()
         raise
@@ -117,9 +117,11 @@ def _turns(arrangement: Arrangement, start: Sum) -> Iterator[Sum]:
     total, waiting = start.total, list(start.pieces)
     running: dict[Future[Sum], list[Piece]] = {}
     steps = sum(map(arrangement.steps, waiting))
-    if executor is None and steps < _WORTH_A_THREAD:
-        yield Sum(total + arrangement.work(waiting, math.inf).total, [])
-        return
+    if executor is None:
+        if steps < _WORTH_A_THREAD:
+            yield Sum(total + arrangement.work(waiting, math.inf).total, [])
+            return
+        arrangement.prepare()
     began, longest = time.monotonic(), _TURN if executor is None else _LONGEST_REMOTE_TURN
     with ExitStack() as stack:
         pool = executor or stack.enter_context(ThreadPoolExecutor(width()))
@@ -130,13 +132,22 @@ def _turns(arrangement: Arrangement, start: Sum) -> Iterator[Sum]:
             for bundle in _deal(arrangement, waiting, width() - len(running)):
                 running[pool.submit(arrangement.work, bundle, turn)] = bundle
             for future in wait(running, _TURN, FIRST_COMPLETED).done:
-                done, left = future.result()
+                done, left = _result(future)
                 steps = sum(map(arrangement.steps, running.pop(future))) - sum(map(arrangement.steps, left))
                 total += done
                 waiting += left
                 yield Sum(total, [*waiting, *chain(*running.values())])
                 advance(steps)
             check_time()
+
+
+def _result(future: Future[Sum]) -> Sum:
+    from concurrent.futures import BrokenExecutor, CancelledError
+
+    try:
+        return future.result()
+    except (BrokenExecutor, CancelledError) as error:
+        raise Undecided("the workers were lost before the count was done") from error
 
 
 def _deal(arrangement: Arrangement, waiting: list[Piece], idle: int) -> Iterator[list[Piece]]:

@@ -54,7 +54,7 @@ class _System:
         """Decide the system in which the `wanted` vectors, which include the strict ones, are strict."""
         n, dimension = self.vectors.shape
         if n * dimension**2 > EXACT_WORK:
-            guess, tight = propose(self.vectors, wanted, self.offset)
+            guess, tight = propose(self.vectors, wanted)
             self._include(tight)
             if guess is not None and (short := self._rounded(guess)) is not None:
                 return short

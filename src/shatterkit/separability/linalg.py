@@ -120,6 +120,16 @@ def products(vectors: Integers, matrix: Integers | Sequence[int]) -> Integers:
     return result
 
 
+def stretched(vectors: Integers, factors: Sequence[int]) -> Integers:
+    """Each column times its positive factor, without overflow."""
+    if set(factors) <= {1}:
+        return vectors
+    sizes = (max(magnitude(column), 1) * factor for column, factor in zip(vectors.T, factors, strict=True))
+    kind = np.int64 if max(sizes) < 2**62 else object
+    result: Integers = vectors.astype(kind) * np.array(factors, dtype=kind)
+    return result
+
+
 def quotient(vectors: Integers, spanning: Integers) -> Integers:
     """The vectors modulo the span of others: how they act on the w that are normal to all of those.
 

@@ -1,5 +1,7 @@
 """A floating-point guess at a solution of v·w > 0, from HiGHS. Nothing here is trusted."""
 
+from collections.abc import Iterable
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +10,7 @@ from numpy.typing import NDArray
 from shatterkit.points.pointset import Integers, Labels
 from shatterkit.runtime.work import check_time
 from shatterkit.separability.linalg import Vector, magnitude
+from shatterkit.separability.rounding import offset_axis
 
 _TOLERANCE = 1e-9
 
@@ -19,25 +22,38 @@ class Proposal(NamedTuple):
     """The few vectors that limit its margin, or that seem to rule it out."""
 
 
-def propose(vectors: Integers, strict: Labels, offset: int | None) -> Proposal:
+class Scaled:
+    """The vectors in other coordinates, as floats within ±1. Each is off by one rounding plus 2⁻¹⁰⁰⁰."""
+
+    def __init__(self, vectors: Integers) -> None:
+        self._offset = offset = offset_axis(vectors)
+        if offset is not None:
+            # Measure from the first point, exactly: a large common shift would use up a float's digits.
+            first = vectors[0].tolist()
+            self._centre = [0 if axis == offset else x // first[offset] for axis, x in enumerate(first)]
+            vectors = vectors.astype(np.int64 if magnitude(vectors) < 2**61 else object)
+            vectors -= np.outer(vectors[:, offset], np.array(self._centre, vectors.dtype))
+        self._bits = [magnitude(column).bit_length() for column in vectors.T]
+        self.floats = np.column_stack([_floats(*pair) for pair in zip(vectors.T, self._bits, strict=True)])
+
+    def normalised(self) -> NDArray[np.float64]:
+        sizes: NDArray[np.float64] = np.abs(self.floats).max(axis=1, keepdims=True)
+        return self.floats / np.where(sizes > 0, sizes, 1.0)
+
+    def restore(self, direction: Iterable[float]) -> Vector:
+        """A direction of moderate length, in the original coordinates."""
+        most = max(self._bits)
+        w = [round(x * 2.0**60) << (most - bits) for x, bits in zip(direction, self._bits, strict=True)]
+        if self._offset is not None:
+            w[self._offset] -= sum(map(mul, w, self._centre))
+        return tuple(w)
+
+
+def propose(vectors: Integers, strict: Labels) -> Proposal:
     """Maximise the margin over a box. Only vectors that an earlier optimum violated enter the program."""
-    centre = [0] * vectors.shape[1]
-    if offset is not None:
-        # Measure from the first point, exactly: a large common shift would use up a float's digits.
-        first = vectors[0].tolist()
-        centre = [0 if axis == offset else entry // first[offset] for axis, entry in enumerate(first)]
-        kind = np.int64 if magnitude(vectors) < 2**61 else object
-        vectors = vectors.astype(kind) - np.outer(vectors[:, offset].astype(kind), np.array(centre, kind))
-    exponents = [magnitude(column).bit_length() for column in vectors.T]
-    scaled = np.column_stack([_floats(*pair) for pair in zip(vectors.T, exponents, strict=True)])
-    scaled /= np.maximum(np.abs(scaled).max(axis=1, keepdims=True), np.finfo(float).tiny)
-    guess, tight = _widest_margin(np.column_stack([scaled, -1.0 * strict]))
-    if guess is None:
-        return Proposal(None, tight)
-    w = [round(x * 2.0**60) << (max(exponents) - bits) for x, bits in zip(guess, exponents, strict=True)]
-    if offset is not None:
-        w[offset] -= sum(x * shift for x, shift in zip(w, centre, strict=True))
-    return Proposal(tuple(w), tight)
+    scaled = Scaled(vectors)
+    guess, tight = _widest_margin(np.column_stack([scaled.normalised(), -1.0 * strict]))
+    return Proposal(None if guess is None else scaled.restore(guess), tight)
 
 
 def _floats(column: Integers, bits: int) -> NDArray[np.float64]:

@@ -11,11 +11,11 @@ import numpy as np
 
 from shatterkit.errors import InputError
 from shatterkit.points.labels import show_labels
-from shatterkit.points.pointset import Integers, Point, PointSet, narrowed
+from shatterkit.points.pointset import Integers, Point, PointSet
 from shatterkit.results import Report, Result, counted
 from shatterkit.separability.cone import Direction, solve_cone
 from shatterkit.separability.hulls import Overlap, common_point
-from shatterkit.separability.linalg import Vector, null_space
+from shatterkit.separability.linalg import Vector, null_space, stretched
 
 Parts = tuple[tuple[int, ...], tuple[int, ...]]
 
@@ -58,7 +58,7 @@ class Radon(Result):
         yield f"Read {_size(self.points)}."
 
     def to_json(self) -> dict[str, Any]:
-        return super().to_json() | {"n": len(self.points), "dimension": self.points.dimension}
+        return super().to_json() | {"points_read": len(self.points), "dimension": self.points.dimension}
 
 
 def radon(points: PointSet, parts: str | Sequence[Iterable[int]] | None = None) -> Radon:
@@ -97,16 +97,14 @@ def radon(points: PointSet, parts: str | Sequence[Iterable[int]] | None = None) 
 def _homogeneous(points: PointSet) -> Integers:
     """Each (x, 1), times one number that clears every denominator."""
     common = lcm(*points.denominators)
-    factors = np.array([common // denominator for denominator in points.denominators], dtype=object)
-    ones = np.full(len(points), common, dtype=object)
-    return narrowed(np.column_stack([points.numerators * factors, ones]))
+    lifted = np.column_stack([points.numerators, np.ones(len(points), dtype=np.int64)])
+    return stretched(lifted, [common // denominator for denominator in (*points.denominators, 1)])
 
 
 def _dependency(points: PointSet) -> dict[int, int]:
     """The non-zero weights of the first affine dependency, starting with a positive one."""
     needed = points.dimension + 2
-    leading = points.numerators[:needed]
-    dependencies = null_space(np.column_stack([leading, np.ones(len(leading), dtype=np.int64)]).T)
+    dependencies = null_space(_homogeneous(points.take(range(min(needed, len(points))))).T)
     if not dependencies:
         raise InputError(f"no Radon partition of {_size(points)}, affinely independent; give {needed} or more")
     sign = 1 if next(filter(None, dependencies[0])) > 0 else -1

@@ -20,7 +20,7 @@ from shatterkit.separability.closed import closed_blocks, count_closed
 from shatterkit.separability.cone import Dependency, Direction, solve_cone
 from shatterkit.separability.counting import count_chambers
 from shatterkit.separability.hulls import common_point
-from shatterkit.separability.linalg import independent_rows, null_space
+from shatterkit.separability.linalg import independent_rows, null_space, stretched
 from shatterkit.separability.listing import chamber_blocks
 
 
@@ -57,33 +57,42 @@ class HalfSpaces(Route):
         closed = np.array([side.relation == ">=" for side in self.sides], dtype=np.bool_)
         return narrowed(rows.reshape(-1, len(scales)) * scales * np.where(closed, 1, -1)[:, None]), closed
 
-    def _solve(self, points: PointSet, labels: Labels, *, clear: bool) -> Direction | Dependency:
-        """With `clear`, no point may lie on the boundary."""
+    def system(self, points: PointSet, labels: Labels, *, clear: bool = False) -> tuple[Integers, Labels]:
+        """A row for each point, then rows for the class's own conditions; and which rows are strict.
+
+        With `clear`, no point may lie on the boundary.
+        """
         sides, closed = self._side_vectors(points)
         vectors, plus = np.concatenate([self._vectors(points), sides]), np.concatenate([labels, closed])
         vectors, strict = np.where(plus[:, None], vectors, -vectors), ~plus
         strict[: len(points)] |= clear
         if (positive := self._positive()) is not None:
             vectors, strict = np.vstack([vectors, positive]), np.append(strict, True)
-        return solve_cone(vectors, strict)
+        return vectors, strict
+
+    def _solve(self, points: PointSet, labels: Labels, *, clear: bool) -> Direction | Dependency:
+        """Solved with every column in the same unit, so that the parameters themselves come out small."""
+        vectors, strict = self.system(points, labels, clear=clear)
+        scales = _lift(self.features, points)[1]
+        common = math.lcm(*scales)
+        return solve_cone(stretched(vectors, [common // scale for scale in scales]), strict)
 
     def _has_offset(self, points: PointSet) -> bool:
         """Can some parameter raise every point at once? Then the boundary can always be moved clear of them."""
         vectors = self._free_vectors(points)
         return not self.sides and bool(((vectors > 0).all(axis=0) | (vectors < 0).all(axis=0)).any())
 
-    def _parameters(self, found: Direction | Dependency, points: PointSet) -> Parameters | None:
+    def _parameters(self, found: Direction | Dependency) -> Parameters | None:
         if not isinstance(found, Direction):
             return None
-        values = [value * scale for value, scale in zip(found.w, _lift(self.features, points)[1], strict=True)]
-        unit = values[-1] if self.has_constant else math.gcd(*values) or 1
-        return {name: Fraction(value, unit) for name, value in zip(self.names, values, strict=False)}
+        unit = found.w[-1] if self.has_constant else 1
+        return {name: Fraction(value, unit) for name, value in zip(self.names, found.w, strict=False)}
 
     def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
         found = self._solve(points, labels, clear=True)
         if not isinstance(found, Direction) and not self._has_offset(points):
             found = self._solve(points, labels, clear=False)
-        return self._parameters(found, points)
+        return self._parameters(found)
 
     def refute(self, points: PointSet, labels: Labels) -> Conflict:
         found = self._solve(points, labels, clear=False)
@@ -129,7 +138,7 @@ class OpenHalfSpaces(HalfSpaces):
     """A homogeneous inequality, over the parameters that put no point on the boundary."""
 
     def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
-        return self._parameters(self._solve(points, labels, clear=True), points)
+        return self._parameters(self._solve(points, labels, clear=True))
 
     def refute(self, points: PointSet, labels: Labels) -> Conflict:
         found = self._solve(points, labels, clear=True)

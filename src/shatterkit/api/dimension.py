@@ -4,26 +4,37 @@ from typing import Any
 
 from shatterkit.classes.instance import Instance
 from shatterkit.classes.naming import ClassLike
+from shatterkit.proofs.dimension import ceiling, vc_everywhere
+from shatterkit.proofs.growth import growth_everywhere
 from shatterkit.questions.growth import Growth, growth_on_points
 from shatterkit.questions.vc import VCDimension, vc_on_points
 from shatterkit.runtime.work import DEFAULT_TIMEOUT, limits
 
 
 def vc_dimension(hypotheses: ClassLike, points: Any = None, *, timeout: float | None = DEFAULT_TIMEOUT) -> VCDimension:
-    """The size of the largest shattered subset of the points. If time runs out, the bounds reached.
+    """The size of the largest shattered set, among these points or all. If time runs out, the bounds reached.
 
+    >>> squares = vc_dimension("squares")
+    >>> squares.lower, squares.upper, squares.proved
+    (3, 3, True)
     >>> vc_dimension("affine", "0,0; 1,1; 2,2").lower
     2
     """
     with limits(timeout):
-        return vc_on_points(Instance.on_points(hypotheses, points))
+        instance = Instance.of(hypotheses, points)
+        return vc_on_points(instance, ceiling(instance)) if instance.is_given else vc_everywhere(instance)
 
 
 def growth(hypotheses: ClassLike, points: Any = None, *, max_n: int, timeout: float | None = DEFAULT_TIMEOUT) -> Growth:
-    """The most dichotomies on any n of the points, for n from 1 to `max_n`.
+    """The most dichotomies on any n points, among these or all, for n from 1 to `max_n`.
 
-    >>> [row.lower for row in growth("affine", "grid(3,3)", max_n=5).growth]
-    [2, 4, 8, 14, 22]
+    >>> [row.lower for row in growth("intervals", max_n=5).growth]
+    [2, 4, 7, 11, 16]
+    >>> [row.lower for row in growth("affine", "0; 1; 2; 3", max_n=4).growth]
+    [2, 4, 6, 8]
     """
     with limits(timeout):
-        return growth_on_points(Instance.on_points(hypotheses, points), max_n)
+        instance = Instance.of(hypotheses, points)
+        if instance.is_given:
+            return growth_on_points(instance, max_n, ceiling(instance))
+        return growth_everywhere(instance, max_n)

@@ -31,7 +31,7 @@ def load_from_file(file: str, name: str) -> Any:
         raise InputError(f"cannot load {file}: {describe_failure(error)}") from error
     if not hasattr(module, name):
         own = (key for key, value in vars(module).items() if getattr(value, "__module__", None) == spec.name)
-        raise unknown(f"name in {file},", name, own)
+        raise unknown(f"name in {file}:", name, own)
     return getattr(module, name)
 
 

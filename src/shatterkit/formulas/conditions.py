@@ -134,6 +134,17 @@ def assume(condition: Condition, fact: Atom) -> Condition:
     return rewrite(condition, lambda atom: known.get(atom, atom))
 
 
+def linearized(condition: Condition) -> Condition:
+    """With a free parameter for each product of parameters, which gives a class that contains the first."""
+
+    def free(atom: Atom) -> Condition:
+        terms = atom.polynomial.coefficients(atom.parameters).items()
+        freed = Polynomial.sum(factor * Polynomial.of(".".join(product) or 1) for product, factor in terms)
+        return compare(freed, atom.relation)
+
+    return rewrite(condition, free)
+
+
 def independent_groups(conditions: Iterable[Condition]) -> list[list[Condition]]:
     """The finest partition in which no two groups share a parameter."""
     groups: list[tuple[frozenset[str], list[Condition]]] = []

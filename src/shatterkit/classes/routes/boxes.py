@@ -50,7 +50,7 @@ def sides_of(condition: Condition) -> list[Side] | None:
             return None
         (name,) = part.parameters
         terms = part.polynomial.coefficients([name])
-        if not part.is_linear or terms[name,].variables:
+        if not part.is_linear or not part.coordinates or terms[name,].variables:
             return None
         sides.append(Side(terms.get((), Polynomial()), terms[name,].constant, name, part.relation == ">"))
     return sides if len({side.parameter for side in sides}) == len(sides) else None

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from shatterkit.classes.routes.arrangement import Arrangement
 from shatterkit.classes.routes.boxes import Boxes, sides_of
 from shatterkit.classes.routes.combined import Complement, Joined, Pooled, Reparametrized
 from shatterkit.classes.routes.halfspaces import HalfSpaces, OpenHalfSpaces
@@ -22,12 +23,11 @@ from shatterkit.formulas.conditions import (
     compare,
     independent_groups,
     join,
+    linearized,
     parts_of,
-    rewrite,
 )
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.on_points import labels_on
-from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.formulas.satisfy import linear_inequalities, satisfy
 from shatterkit.points.pointset import Labels, PointSet
 from shatterkit.runtime.work import check_time
@@ -106,11 +106,11 @@ def _cases(body: Condition, where: Condition) -> Route | None:
     """Split on what names only parameters: a sign, a choice of axis, the branches of a `where`."""
     if _next_split(body, where) is None:
         return None
-    cases = list(islice(_split(body, where), MAX_CASES + 1))
+    cases = list(islice(split_cases(body, where), MAX_CASES + 1))
     return Pooled([_plan(*case) for case in dict.fromkeys(cases)]) if len(cases) <= MAX_CASES else None
 
 
-def _split(body: Condition, where: Condition) -> Iterator[tuple[Condition, Condition]]:
+def split_cases(body: Condition, where: Condition) -> Iterator[tuple[Condition, Condition]]:
     pending = [(body, where)]
     while pending:
         check_time()
@@ -161,19 +161,10 @@ def _half_spaces(body: Atom, where: Condition) -> Route | None:
 
 def _solving(body: Condition, where: Condition) -> Route:
     form = NormalForm(body, where)
-    return Solving(form, None if form.is_linear else _plan(linearized(body), _linear_part(where)))
+    if form.is_linear:
+        return Arrangement(form)
+    return Solving(form, _plan(body, linear_part(where)) if body.is_linear else _plan(linearized(body), where))
 
 
-def linearized(condition: Condition) -> Condition:
-    """With a free parameter for each product of parameters, which gives a class that contains the first."""
-
-    def free(atom: Atom) -> Condition:
-        terms = atom.polynomial.coefficients(atom.parameters).items()
-        freed = Polynomial.sum(factor * Polynomial.of(".".join(product) or 1) for product, factor in terms)
-        return compare(freed, atom.relation)
-
-    return rewrite(condition, free)
-
-
-def _linear_part(where: Condition) -> Condition:
+def linear_part(where: Condition) -> Condition:
     return all_of(*(part for part in parts_of(where, "and") if part.is_linear))

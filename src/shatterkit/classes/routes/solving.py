@@ -1,20 +1,26 @@
 """Any polynomial condition, through the solver."""
 
 import random
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
 
 from shatterkit.classes.routes.route import Parameters, Route
+from shatterkit.errors import Undecided
 from shatterkit.families.packed import Blocks, pack
 from shatterkit.formulas import smtlib
-from shatterkit.formulas.conditions import ALWAYS, all_of, substitute
+from shatterkit.formulas.conditions import ALWAYS, Atom, all_of, linearized, substitute
+from shatterkit.formulas.matching import match
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.on_points import at_point, labels_on
 from shatterkit.formulas.satisfy import rational_model
 from shatterkit.formulas.solver import Solver, solver
 from shatterkit.points.pointset import Labels, PointSet
+from shatterkit.runtime.work import limits
 
+_SECONDS_TO_MATCH = 1.0
 _POINTS_PER_ROUND = 12
 _MODELS_PER_BRANCH = 256
 
@@ -37,14 +43,32 @@ class Solving(Route):
         return None if self.relaxed is None else self.relaxed.vc_bound(points)
 
     def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
-        """The solver sees only the points that earlier guesses got wrong, so most of a large set costs nothing."""
-        form, names = self.form, self.form.parameters
         if self.relaxed is not None:
             if (found := self.relaxed.realize(points, labels)) is None:
                 return None
-            guess = {name: found.get(name, Fraction(0)) for name in names}
-            if substitute(form.where, guess) == ALWAYS and np.array_equal(self.labels(guess, points), labels):  # type: ignore[arg-type]
-                return guess
+            for guess in self._guesses(found):
+                given = self.labels(guess, points)
+                if given is not None and (given == labels).all() and substitute(self.form.where, guess) == ALWAYS:
+                    return guess
+        return self._solve(points, labels)
+
+    def _guesses(self, relaxed: Parameters) -> Iterator[Parameters]:
+        """The relaxed hypothesis may be one of ours: as it stands, or once its coefficients are matched."""
+        form = self.form
+        yield {name: relaxed.get(name, Fraction(0)) for name in form.parameters}
+        is_rational = all(isinstance(value, Fraction) for value in relaxed.values())
+        if isinstance(form.body, Atom) and not form.body.is_linear and is_rational:
+            free = next(linearized(form.body).atoms())
+            values = {name: relaxed.get(name, Fraction(0)) for name in free.parameters}
+            matched = None
+            with suppress(Undecided), limits(timeout=_SECONDS_TO_MATCH):
+                matched = match(form.body, form.where, free.polynomial.substitute(values))
+            if matched is not None:
+                yield matched
+
+    def _solve(self, points: PointSet, labels: Labels) -> Parameters | None:
+        """The solver sees only the points that earlier models got wrong, so most of a large set costs nothing."""
+        form, names = self.form, self.form.parameters
         chooser = random.Random(0)
         unseen = wrong = list(range(len(points)))
         with solver(linear=form.is_linear) as z3:
@@ -70,6 +94,7 @@ class Solving(Route):
             yield from super().blocks(points)
             return
         with solver(linear=True) as z3:
+            z3.send("(set-logic QF_LRA)")
             z3.declare(self.form.parameters)
             z3.require(self.form.where, *(at_point(self.form.proviso, point) for point in points))
             for index, point in enumerate(points):

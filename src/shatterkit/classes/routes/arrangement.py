@@ -1,0 +1,82 @@
+"""Any condition that is linear in a few parameters, through the hyperplanes that it draws among them.
+
+Each comparison at each point is a half-space of parameters. The label of a point depends only on which of its
+half-spaces hold, so listing the cells of them all, and reading off the labels, misses nothing.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+
+import numpy as np
+
+from shatterkit.classes.routes.combined import merged
+from shatterkit.classes.routes.solving import Solving
+from shatterkit.families.packed import Blocks, Rows, all_plus, columns, distinct, pieces
+from shatterkit.families.sauer import cover_bound
+from shatterkit.formulas.conditions import ALWAYS, Atom, Condition, all_of, any_of, rewrite
+from shatterkit.formulas.on_points import values_on
+from shatterkit.formulas.polynomial import Polynomial
+from shatterkit.points.pointset import Integers, PointSet, narrowed
+from shatterkit.runtime.work import progress
+from shatterkit.separability.closed import closed_blocks
+
+_FEW_POINTS = 12
+_FEW_PARAMETERS = 3
+_FEW_CELLS = 10**8
+
+
+class Arrangement(Solving):
+    """The solver still decides single labellings, and lists where the points are few or the cells too many."""
+
+    method = "the solver, or the cells that the comparisons cut out among the parameters"
+
+    def blocks(self, points: PointSet) -> Blocks:
+        n, names = len(points), self.form.parameters
+        body, where = (rewrite(condition, _as_inequalities) for condition in (self.form.body, self.form.where))
+        # Atoms of the `where` clause are the same at every point, so one point will do for them.
+        places = {_closed(atom): points.take([0][:n]) for atom in where.atoms()}
+        places |= {_closed(atom): points for atom in body.atoms()}
+        sizes = [len(place) for place in places.values()]
+        cells = cover_bound(sum(sizes), len(names) + 1)
+        if n <= _FEW_POINTS or (len(names) > _FEW_PARAMETERS and cells > _FEW_CELLS):
+            return super().blocks(points)
+        vectors = narrowed(np.concatenate([_lift(atom, names, place) for atom, place in places.items()]))
+        bits = dict(zip(places, np.split(np.arange(len(vectors)), np.cumsum(sizes)[:-1]), strict=True))
+
+        def labellings() -> Blocks:
+            with progress("cells") as advance:
+                for block in closed_blocks(vectors, [0] * len(names) + [1]):
+                    advance(len(block))
+                    if where != ALWAYS:
+                        block = block[_truth(where, block, lambda atom: bits[atom][:1])[:, 0] == 1]
+                    yield distinct(_truth(body, block, bits.__getitem__))
+
+        return pieces(merged(labellings(), n))
+
+
+def _as_inequalities(atom: Atom) -> Condition:
+    if atom.is_inequality:
+        return atom
+    combine, relation = (all_of, ">=") if atom.relation == "==" else (any_of, ">")
+    return combine(Atom(atom.polynomial, relation), Atom(-atom.polynomial, relation))
+
+
+def _closed(atom: Atom) -> Atom:
+    return atom if atom.relation == ">=" else ~atom
+
+
+def _lift(atom: Atom, names: list[str], points: PointSet) -> Integers:
+    """At each point, a positive multiple of the coefficients of the parameters and of the constant."""
+    terms = atom.polynomial.coefficients(names)
+    features = [values_on(terms.get(key, Polynomial()), points) for key in [*((name,) for name in names), ()]]
+    common = np.lcm.reduce(np.array([unit for _, unit in features], dtype=object))
+    return np.column_stack([values.astype(object) * (common // unit) for values, unit in features])
+
+
+def _truth(condition: Condition, cells: Rows, bits_of: Callable[[Atom], Integers]) -> Rows:
+    if isinstance(condition, Atom):
+        bits = bits_of(_closed(condition))
+        holds = columns(cells, bits)
+        return holds if condition.relation == ">=" else holds ^ all_plus(len(bits))
+    parts = (_truth(part, cells, bits_of) for part in condition.parts)
+    return reduce(np.bitwise_and if condition.word == "and" else np.bitwise_or, parts)

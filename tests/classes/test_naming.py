@@ -1,0 +1,66 @@
+import pytest
+
+import shatterkit as sk
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("afine", "did you mean 'affine'"),
+        ("unoin(x >= a, x <= b)", "did you mean 'union'"),
+        ("circles", "`discs`.*`origin-circles`"),
+        ("", "empty"),
+        ("intervals(2)", r"intervals\(k=3\)"),
+        ("intervals(k=0)", "k must be from 1"),
+        ("intervals(k=true)", "whole number"),
+        ("intervals(k=1, k=2)", "once"),
+        ("intervals(n=2)", "unknown option"),
+        ("linear(strict=1)", "true or false"),
+        ("thresholds(d=2)", "d must be 1"),
+        ("affine(d=0)", "d must be from 1"),
+        ("signed(affine, affine)", "takes one class"),
+        ("union()", "one class or more"),
+        ("union(thresholds, triangles)", "different numbers of coordinates"),
+        ("complement(" * 40 + "affine" + ")" * 40, "nest"),
+        ("nowhere.py:Thing", "no file"),
+    ],
+)
+def test_a_bad_class_is_refused(text, message):
+    with pytest.raises(sk.InputError, match=message):
+        sk.as_class(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "points", "message"),
+    [
+        ("thresholds", "0,0; 1,1", "1 coordinate, but these have 2"),
+        ("affine(d=3)", "0,0; 1,1", "3 coordinates, but these have 2"),
+        ("x >= t", "0,0; 1,1", "last coordinate is x"),
+        ("y >= t", "0; 1", "last coordinate is y"),
+        ("affine", [1, 2, 3], "1; 2; 3"),
+        ("linear(strict=true)", "1,1; 0,0", "index 1 is the origin"),
+        ("parities", "0,1; 1/2,1", "index 1"),
+        ("sine", "1; 1.000000001", "breakpoints"),
+        ("x >= a where a > 1 and a < 0", "1", "no parameters satisfy"),
+        ("x >= a where a^2 < 0", "1", "no parameters satisfy"),
+        ("affine", None, "needs points"),
+    ],
+)
+def test_points_that_do_not_suit_the_class_are_refused(name, points, message):
+    with pytest.raises(sk.InputError, match=message):
+        sk.count(name, points)
+
+
+def test_each_operand_keeps_its_own_parameters():
+    found = sk.realize(sk.union("a <= x <= a + 1", "a <= x <= a + 1"), [0, 5, 10], "+-+").parameters
+    assert set(found) == {"a_1", "a_2"}
+    assert abs(found["a_1"] - found["a_2"]) >= 9
+
+
+def test_a_combination_reads_back_from_its_name():
+    made = sk.either(sk.signed("intervals(k=2)"), sk.intersection("x >= a", sk.complement("sine")))
+    assert sk.dichotomies(str(made), [1, 2, 3, 5, 8]) == sk.dichotomies(made, [1, 2, 3, 5, 8])
+
+
+def test_operands_may_name_coordinates_differently():
+    assert sk.count("intersection(x1 >= a, y >= b)", "grid(3,3)") == 10

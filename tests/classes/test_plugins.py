@@ -1,0 +1,52 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import shatterkit as sk
+from shatterkit.testing import check_class
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "plugin"
+FILE = EXAMPLE / "more_classes.py"
+
+
+@pytest.mark.parametrize("name", ["Diamonds", "Residues", "AtMost"])
+def test_the_examples_keep_every_contract(name):
+    assert check_class(f"{FILE}:{name}") is None
+
+
+def test_a_plugin_gets_every_question_and_takes_options():
+    name = f"{FILE}:AtMost(k=3)"
+    assert sk.count(name, "grid(2,3)") == 1 + 6 + 15 + 20
+    assert sk.sauer(name, "grid(2,3)").maximum
+    assert sk.vc_dimension(name, "grid(9,9)").upper == 3
+    assert sk.count(f"union({FILE}:AtMost(k=1), {FILE}:AtMost)", "grid(2,3)") == 42
+
+
+def test_an_installed_plugin_is_found_by_its_entry_point(tmp_path, monkeypatch):
+    install = ["pip", "install", "--quiet", "--no-index", "--no-build-isolation", "--target", tmp_path, EXAMPLE]
+    subprocess.run([sys.executable, "-m", *install], check=True, capture_output=True)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert "residues" in sk.catalog().plugins
+    assert sk.realize("residues(largest=3)", [1, 2, 3, 4], "+--+").parameters == {"m": 3, "r": 1}
+    with pytest.raises(sk.InputError, match="would run its code"):
+        sk.as_class("signed(residues)", allow_plugins=False)
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("class Mine(sk.HypothesisClass): formula = 'x >= t'", "must define realize: a FormulaClass needs a formula"),
+        ("class Mine(sk.FiniteClass): predict = max", "must define candidates"),
+        ("class Mine(sk.FormulaClass): pass", "must define formula"),
+        ("class Mine: pass", "not a hypothesis class"),
+        ("class Mien(sk.FormulaClass): pass", "Mien"),
+        ("1 / 0", r"ZeroDivisionError.*mine.py, line 2"),
+        ("class", "SyntaxError"),
+    ],
+)
+def test_a_broken_plugin_is_refused(tmp_path, source, message):
+    (tmp_path / "mine.py").write_text(f"import shatterkit as sk\n{source}\n")
+    with pytest.raises(sk.InputError, match=message):
+        sk.as_class(f"{tmp_path}/mine.py:Mine")

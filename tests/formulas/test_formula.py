@@ -1,0 +1,115 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from typed_formulas import point_sets
+
+import shatterkit as sk
+from shatterkit.formulas.formula import Formula
+from shatterkit.formulas.normal_form import normal_form
+from shatterkit.formulas.on_points import labels_on
+
+terms = st.recursive(
+    st.sampled_from(["x", "y", "a", "b", "2", "3"]),
+    lambda inner: st.one_of(
+        st.builds("{} {} {}".format, inner, st.sampled_from("+-*"), inner),
+        st.builds(str.format, st.sampled_from(["-{}", "({})", "abs({})", "({})**2", "-({})**3"]), inner),
+        st.builds("{}({}, {})".format, st.sampled_from(["min", "max"]), inner, inner),
+    ),
+    max_leaves=4,
+)
+signs = st.sampled_from(["<", "<=", "==", "!=", ">", ">="])
+conditions = st.recursive(
+    st.builds("{} {} {}".format, terms, signs, terms) | st.builds("{} <= {} {} y".format, terms, terms, signs),
+    lambda inner: st.builds(str.format, st.sampled_from(["{} and {}", "{} or {}", "not {} and ({})"]), inner, inner),
+    max_leaves=3,
+)
+
+
+@given(conditions, point_sets(), st.fractions(-2, 2, max_denominator=2), st.fractions(-2, 2, max_denominator=2))
+def test_a_formula_means_what_it_does_in_python(text, points, a, b):
+    text += " or y != y"
+    expected = [eval(text, {"a": a, "b": b, "x": x, "y": y}) for x, y in points]
+    formula, parameters = Formula.parse(text.replace("**", "^")), {"a": a, "b": b}
+    assert [formula.holds(parameters, point) for point in points] == expected
+    assert labels_on(normal_form(formula).body, parameters, points).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x == 0.1 + 0.2", "x/3 == 1e-1", "-x^2 + 1 == .91", "x*2^3^2 == 153.6", "0.3 ≤ x ≤ 3/10", "−x × 10 ≥ −3"],
+)
+def test_numbers_are_exact(text):
+    assert Formula.parse(text).holds({}, [Fraction(3, 10)])
+
+
+def test_names_are_sorted_into_coordinates_and_parameters():
+    formula = Formula.parse("lambda*x3 + b_x >= θ + e")
+    assert (formula.coordinates, formula.parameters) == (("x1", "x2", "x3"), ("lambda", "b_x", "θ", "e"))
+    assert sk.realize("div*x^2 == θ*θ + true_", [2], "+")
+
+
+@pytest.mark.parametrize(
+    ("marked", "advice"),
+    [
+        ("a + ‸bx >= 0", "b*x for a product, or b_x"),
+        ("‸xy >= a", "x*y"),
+        ("‸w1x1 >= a", "w1*x1"),
+        ("‸a <= h <= b", "no coordinate"),
+        ("‸X >= t", "lower case"),
+        ("x >= ‸x0", "numbered from x1"),
+        ("‸x_1 >= t", "write x1"),
+        ("x + ‸x1 >= t", "x, y, z or x1, x2"),
+        ("x2 + ‸y2 <= r", "x, y, z or x1, x2"),
+        ("2‸x >= t", "2*x"),
+        ("x >= 2‸(a + 1)", "2*("),
+        ("x >= ‸pi", "rational"),
+        ("x <= ‸inf", "leave that comparison out"),
+        ("‸sin(x) > 0", "'sine'"),
+        ("x ‸= a", "=="),
+        ("x ‸=> a", ">="),
+        ("x > a ‸&& x < b", "'and'"),
+        ("x > a ‸AND x < b", "lower case"),
+        ("x > a‸, x < b", "'and'"),
+        ("‸|x| < a", "abs("),
+        ("x‸² < a", "x^2"),
+        ("x / ‸a > 1", "non-zero number"),
+        ("x / ‸(1 - 1) > 1", "non-zero number"),
+        ("x^‸a > 1", "whole number"),
+        ("x^‸0.5 > a", "whole number"),
+        ("‸x + a", "not a condition"),
+        ("‸(x > a) + 1 > 0", "not a number"),
+        ("x > a where ‸x > 0", "only parameters"),
+        ("(x > a‸", "')'"),
+        ("x >‸", "expected a number"),
+        ("‸abs(x, a) > 0", "one argument"),
+        ("‸__import__('os')", "cannot read"),
+        ("‸x^65 > a", "limit of 64"),
+        ("x > ‸9^9^9", "bits"),
+        ("‸x9999 > a", "limit"),
+    ],
+)
+def test_a_misreading_is_refused_at_its_place(marked, advice):
+    with pytest.raises(sk.InputError) as raised:
+        Formula.parse(marked.replace("‸", ""))
+    message, _, caret = str(raised.value).splitlines()
+    assert advice in message
+    assert caret.index("^") - 2 == marked.index("‸")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x > " + "1 + " * 50_000 + "a",
+        "(" * 100 + "x > a" + ")" * 100,
+        "-" * 100 + "x > a",
+        "x > 1e999999999",
+        "(x + a + b + c + d + e + f + g + h)^40 > 0",
+        " + ".join(f"abs(x - a{i})" for i in range(20)) + " <= 1",
+    ],
+    ids=lambda text: text[:20],
+)
+def test_limits(text):
+    with pytest.raises(sk.LimitError):
+        sk.count(text, [1])

@@ -1,0 +1,71 @@
+"""VC dimension, growth and Sauer's chain on given points, against trying every subset."""
+
+from itertools import combinations
+from math import comb
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from typed_formulas import point_sets
+
+import shatterkit as sk
+from shatterkit.classes.routes.route import Route
+
+classes = st.sampled_from(["affine", "linear", "rectangles", "squares", "rings", "discs", "stumps", "convex-sets"])
+
+
+def traces(name, points):
+    """For each size, the number of dichotomies of each subset."""
+    family = list(sk.dichotomies(name, points))
+    return [
+        [len({tuple(labels[i] for i in subset) for labels in family}) for subset in combinations(range(len(points)), n)]
+        for n in range(len(points) + 1)
+    ]
+
+
+def check_searches(name, points, counts):
+    dimension = max(n for n, row in enumerate(counts) if 2**n in row)
+    answer = sk.vc_dimension(name, points)
+    assert (answer.lower, answer.upper, answer.proved) == (dimension, dimension, True)
+    assert sk.count(name, answer.points) == 2**dimension
+    table = sk.growth(name, points, max_n=9).growth
+    assert [(row.lower, row.upper) for row in table] == [(max(row), max(row)) for row in counts[1:]]
+    assert all(len(row.points) == row.n and sk.count(name, row.points) == row.lower for row in table)
+
+
+@given(classes, point_sets(max_size=7))
+def test_searches(name, points):
+    check_searches(name, points, traces(name, points))
+
+
+@given(st.sampled_from(["affine", "linear", "rectangles"]), point_sets(max_size=6))
+def test_searches_where_the_dichotomies_are_too_many_to_list(name, points):
+    def refuse(*_):
+        raise sk.LimitError("too many")
+
+    counts = traces(name, points)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Route, "family", refuse)
+        patch.setattr("shatterkit.questions.vc._PATIENCE", 1)
+        check_searches(name, points, counts)
+
+
+@given(classes, point_sets(max_size=7))
+def test_sauer(name, points):
+    counts, chain = traces(name, points), sk.sauer(name, points)
+    shattered = [row.count(2**n) for n, row in enumerate(counts) if 2**n in row]
+    assert (chain.count, chain.shattered_subsets, chain.vc) == (counts[-1][0], sum(shattered), len(shattered) - 1)
+    assert chain.bound == sum(comb(len(points), i) for i in range(chain.vc + 1))
+    assert chain.holds
+    assert chain.maximum == (chain.count == chain.bound)
+    assert (chain.exponential_bound is None) == (chain.vc == 0)
+
+
+def test_a_search_out_of_time_gives_bounds_and_no_value():
+    answer = sk.vc_dimension("convex-sets", "random(300, d=2)", timeout=0.2)
+    assert answer.lower < answer.upper
+    assert not answer.proved
+    assert "undecided" in str(answer)
+    table = sk.growth("rectangles", "random(300, d=2)", max_n=12, timeout=0.2)
+    assert table.status == 3
+    assert all(row.lower <= sk.count("rectangles", row.points) <= row.upper for row in table.growth)

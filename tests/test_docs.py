@@ -1,0 +1,49 @@
+"""Runs the examples of each page in order, in an empty folder.
+
+A `pycon` block is a doctest. In a `console` block, `$ cat NAME` creates the file shown, and any other command
+must print what follows it, where `...` stands for anything.
+"""
+
+import doctest
+import os
+import re
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def run_commands(block):
+    environment = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+    for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
+        command, _, expected = example.partition("\n")
+        if created := re.fullmatch(r"cat (\S+)", command):
+            Path(created[1]).write_text(expected, encoding="utf-8")
+            continue
+        done = subprocess.run(command, shell=True, env=environment, stdout=-1, stderr=subprocess.STDOUT, text=True)
+        assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), f"$ {command}\n{done.stdout}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    names = {}
+    for kind, block in re.findall(r"^```(console|pycon)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL):
+        if kind == "console":
+            run_commands(block)
+        else:
+            test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
+            assert not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
+            names = test.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

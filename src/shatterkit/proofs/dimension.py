@@ -1,0 +1,188 @@
+"""The VC dimension over all point sets."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count, islice
+
+from shatterkit.classes.instance import Instance
+from shatterkit.errors import LimitError, Undecided
+from shatterkit.formulas.names import coordinate_names
+from shatterkit.points.pointset import PointSet
+from shatterkit.proofs.lower import Search
+from shatterkit.proofs.rules import AIMED_GROWTH_RULES
+from shatterkit.proofs.steps import Finding, Step
+from shatterkit.proofs.subject import form_of, trusted
+from shatterkit.proofs.unbounded import Construction, construction_for
+from shatterkit.proofs.upper import Prover
+from shatterkit.questions.dichotomies import Witnesses, find_witnesses, witness_table
+from shatterkit.questions.realization import all_labellings
+from shatterkit.questions.vc import VCDimension, vc_on_points
+from shatterkit.results import Report, counted
+from shatterkit.runtime.work import check_time, limits, progress, seconds_left
+
+FINITE_DOMAIN = "finite-domain"
+MOST_POINTS_WITH_WITNESSES = 6
+_ROUNDS_WITHOUT_A_DEADLINE = 5
+_SECONDS_PER_EFFORT = 2.0
+_SECONDS_FOR_A_CEILING = 0.2
+_EXAMPLE_SIZE = 3
+
+
+@dataclass(frozen=True)
+class Dimension(VCDimension):
+    """`witnesses` give parameters for each labelling of `points`, where they are few or were found by sampling."""
+
+    points: PointSet
+    witnesses: Witnesses | None = None
+    proof: Step | None = None
+    """Of the upper bound."""
+    construction: Construction | None = None
+    """Of shattered sets of every size."""
+
+    def report(self) -> Report:
+        yield self.headline("VC dimension")
+        n = len(self.points)
+        if self.construction:
+            yield self.construction.reason
+        if n:
+            opening = "For example" if self.construction else f"At least {n}"
+            yield f"{opening}: the class gives all {f'2^{n}' if n > 20 else 1 << n} labellings of {self.points}"
+        if self.witnesses and 0 < n <= MOST_POINTS_WITH_WITNESSES:
+            yield witness_table(self.witnesses)
+        elif n and self.instance.hypotheses.formula_in(self.instance.dimension):
+            yield "  (`shatter list` on these points, with --witnesses, gives parameters for each.)"
+        if self.proof:
+            yield f"At most {self.upper}:"
+            yield from (f"  {sentence}" for sentence in self.proof.sentences(coordinates_of(self.instance)))
+        elif not self.construction and form_of(self.instance) is None:
+            yield "The class has no formula, so no rule can bound it from above."
+        if not self.proved:
+            yield f"The search found no shattered set of {counted(n + 1, 'point')}, which does not prove that none exists."
+
+
+def coordinates_of(instance: Instance) -> tuple[str, ...]:
+    formula = instance.hypotheses.formula_in(instance.dimension)
+    return formula.coordinates if formula else coordinate_names(instance.dimension)
+
+
+def ceiling(instance: Instance) -> int | None:
+    """A bound for the whole class, if the cheap rules give one at once."""
+    if (form := form_of(instance)) is not None:
+        with suppress(Undecided, LimitError), limits(timeout=_SECONDS_FOR_A_CEILING):
+            return (step := Prover(form).best(0)) and step.bound
+    return None
+
+
+def on_domain(instance: Instance) -> Instance | None:
+    """The same class on all the points there are, if they are finitely many."""
+    domain = instance.hypotheses.domain(instance.dimension)
+    return None if domain is None else Instance(trusted(instance), domain)
+
+
+def vc_everywhere(instance: Instance) -> Dimension:
+    """Prove both halves, or give the bounds reached by the deadline."""
+    if construction := construction_for(instance.hypotheses, instance.dimension):
+        points = construction.points(_EXAMPLE_SIZE, instance.dimension)
+        return _illustrated(Dimension(instance, math.inf, math.inf, True, points, construction=construction))
+    if finite := on_domain(instance):
+        found = vc_on_points(finite, ceiling(instance))
+        reason = f"There are only {len(finite.points):,} points, and a search of their subsets rules out more."
+        proof = Step(FINITE_DOMAIN, Finding(int(found.upper or 0), reason))
+        points = finite.points.take(found.indices)
+        return _illustrated(Dimension(instance, found.lower, found.upper, found.proved, points, proof=proof))
+    attempt = Attempt(instance)
+    with suppress(Undecided):
+        attempt.settle_dimension(efforts())
+        attempt.search.tidy(attempt.lower)
+    (points, _, witnesses), step = attempt.search.shattered, attempt.proof(0)
+    lower, upper = len(points), step and step.bound
+    return _illustrated(Dimension(instance, lower, upper, lower == upper, points, witnesses, step))
+
+
+def _illustrated(result: Dimension) -> Dimension:
+    """With witnesses, if the set is small and time allows."""
+    n = len(result.points)
+    if result.witnesses is None and n <= MOST_POINTS_WITH_WITNESSES:
+        with suppress(Undecided):
+            found = find_witnesses(result.instance.hypotheses, result.points, all_labellings(n))
+            return replace(result, witnesses=found)
+    return result
+
+
+def efforts() -> Iterator[int]:
+    """For rounds of search that double in length, until the deadline."""
+    return islice((1 << bits for bits in count()), None if seconds_left() < math.inf else _ROUNDS_WITHOUT_A_DEADLINE)
+
+
+class Attempt:
+    """A search from below and a prover from above, for one class."""
+
+    def __init__(self, instance: Instance) -> None:
+        form = form_of(instance)
+        self.search, self.prover = Search(instance), form and Prover(form)
+        self.was_cut_short = False
+        """Whether a rule might succeed with more time."""
+        self._finished: set[tuple[str, int, int]] = set()
+
+    @property
+    def lower(self) -> int:
+        return len(self.search.shattered.points)
+
+    @property
+    def upper(self) -> float:
+        return step.bound if (step := self.proof(0)) else math.inf
+
+    def proof(self, n: int) -> Step | None:
+        return self.prover.known(n) if self.prover else None
+
+    def settle_dimension(self, efforts: Iterator[int]) -> None:
+        if self.prover:
+            with suppress(LimitError):
+                if step := self.prover.best(0):
+                    self.search.try_layouts(step.bound, 1 << step.bound, all_or_nothing=True)
+                if self.lower < self.upper:
+                    self.prover.count_out()
+        with progress("rounds of search") as advance:
+            for effort in efforts:
+                self._raise_lower(effort)
+                self._bound_above(effort)
+                if self.lower == self.upper:
+                    return
+                advance(1)
+
+    def _raise_lower(self, effort: int) -> None:
+        while (n := self.lower + 1) <= self.upper:
+            if not (self.search.try_layouts(n, 1 << n, all_or_nothing=True) or self.search.improve(n, 1 << n, effort)):
+                return
+
+    def _bound_above(self, effort: int) -> None:
+        """A rule reasons about a larger class, so where it fails at one size it may still succeed at the next."""
+        for name in AIMED_GROWTH_RULES:
+            n = self.lower + 1
+            while self.prover and n <= self.upper and self.aim(name, n, (1 << n) - 1, effort):
+                self.prover.attempt("counting", 0, n - 1)
+                n += 1
+
+    def aim(self, name: str, n: int, most: int, effort: int) -> bool:
+        """Try to show that n points have at most `most` labellings. False if the rule declines or takes too long."""
+        if self.prover is None:
+            return False
+        if (name, n, most) not in self._finished:
+            try:
+                with limits(timeout=_SECONDS_PER_EFFORT * effort):
+                    step = self.prover.attempt(name, n, most)
+            except (Undecided, LimitError) as error:
+                check_time()
+                step, self.was_cut_short = None, self.was_cut_short or isinstance(error, Undecided)
+            if step is None:
+                return False
+            self._finished.add((name, n, most))
+            if step.finding.example is not None:
+                self.search.try_points(widened(step.finding.example, self.search.dimension), most + 1)
+        return True
+
+
+def widened(points: PointSet, dimension: int) -> PointSet:
+    return PointSet.of([(*point, *[0] * (dimension - points.dimension)) for point in points])

@@ -1,0 +1,167 @@
+"""The growth function over all point sets."""
+
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from itertools import groupby, islice, takewhile
+from typing import Any
+
+from shatterkit.classes.instance import Instance
+from shatterkit.errors import LimitError, Undecided
+from shatterkit.families.sauer import sauer_bound
+from shatterkit.points.pointset import PointSet
+from shatterkit.proofs.dimension import FINITE_DOMAIN, Attempt, ceiling, coordinates_of, efforts, on_domain
+from shatterkit.proofs.lower import MAX_SEARCHED_POINTS, Specimen
+from shatterkit.proofs.polynomials import Fit, fit
+from shatterkit.proofs.rules import AIMED_GROWTH_RULES
+from shatterkit.proofs.steps import Finding, Step
+from shatterkit.proofs.subject import form_of
+from shatterkit.proofs.unbounded import Construction, construction_for
+from shatterkit.questions.dichotomies import Witnesses
+from shatterkit.questions.growth import Growth, GrowthRow, check_max_n, growth_on_points
+from shatterkit.results import Report, to_json
+from shatterkit.runtime.work import limits, progress, seconds_left
+
+
+@dataclass(frozen=True)
+class ProvedRow(GrowthRow):
+    """`proof` is of the upper bound. Without one, the bound is Sauer's, or 2ⁿ if the VC dimension has none."""
+
+    points: PointSet
+    proof: Step | None = None
+    witnesses: Witnesses | None = None
+    """Kept for the certificate, where they were found by sampling."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {field.name: to_json(getattr(self, field.name)) for field in fields(self) if field.name != "witnesses"}
+
+
+@dataclass(frozen=True)
+class GrowthFunction(Growth):
+    growth: tuple[ProvedRow, ...]
+    vc_proof: Step | None = None
+    """Of `vc_bound`."""
+    construction: Construction | None = None
+    fit: Fit | None = None
+
+    def report(self) -> Report:
+        yield from super().report()
+        if self.fit:
+            yield str(self.fit)
+        if self.construction:
+            yield self.construction.reason
+        told: set[str] = set()
+        for _, group in groupby((row for row in self.growth if row.upper < 1 << row.n), _rule):
+            first, *rest = group
+            last = rest[-1] if rest else first
+            if proof := last.proof or self.vc_proof:
+                yield f"Upper bound for n = {first.n}" + f" to {last.n}" * bool(rest) + ":"
+                sentences = proof.sentences(coordinates_of(self.instance))
+                yield from (f"  {sentence}" for sentence in sentences if sentence not in told or sentence == sentences[-1])
+                yield from ["  Sauer's lemma gives the rest."] * (last.proof is None)
+                told.update(sentences)
+
+
+def _rule(row: ProvedRow) -> str | None:
+    return row.proof and row.proof.rule
+
+
+def growth_everywhere(instance: Instance, max_n: int) -> GrowthFunction:
+    """Prove each value from 1 to `max_n`, or give the bounds reached by the deadline."""
+    check_max_n(max_n)
+    sizes = range(1, max_n + 1)
+    if construction := construction_for(instance.hypotheses, instance.dimension):
+        points = construction.points(max_n, instance.dimension)
+        rows = tuple(ProvedRow(n, 1 << n, 1 << n, True, points.take(range(n))) for n in sizes)
+        return GrowthFunction(instance, rows, None, construction=construction)
+    if finite := on_domain(instance):
+        return _on_domain(instance, finite, max_n)
+    attempt = Attempt(instance)
+    with suppress(Undecided):
+        _settle(attempt, sizes)
+    vc_proof = attempt.proof(0)
+    rows = _rows(attempt, sizes)
+    proved = [row.lower for row in takewhile(lambda row: row.proved, rows)]
+    fitted = None
+    with suppress(Undecided):
+        fitted = fit(proved, form_of(instance))
+    if fitted and not fitted.theorem and any(_refutes(row, fitted) for row in rows[len(proved) :]):
+        fitted = None
+    return GrowthFunction(instance, rows, vc_proof and vc_proof.bound, vc_proof, fit=fitted)
+
+
+def _refutes(row: ProvedRow, fitted: Fit) -> bool:
+    return not row.lower <= fitted.polynomial.substitute({"n": row.n}).constant <= row.upper
+
+
+def _on_domain(instance: Instance, finite: Instance, max_n: int) -> GrowthFunction:
+    """Past the size of the domain, points must repeat and the count stands still."""
+    found, domain = growth_on_points(finite, max_n, ceiling(instance)), finite.points
+
+    def proof(bound: int) -> Step:
+        return Step(FINITE_DOMAIN, Finding(bound, f"There are only {len(domain):,} points; their subsets were searched."))
+
+    rows = []
+    for n in range(1, max_n + 1):
+        row = found.growth[min(n, len(domain)) - 1]
+        assert isinstance(row.points, PointSet)
+        rows.append(ProvedRow(n, row.lower, row.upper, row.proved, _padded(row.points, n), proof(row.upper)))
+    return GrowthFunction(instance, tuple(rows), found.vc_bound, proof(found.vc_bound or 0))
+
+
+def _padded(points: PointSet, n: int) -> PointSet:
+    return points.take([min(index, len(points) - 1) for index in range(n)])
+
+
+def _upper(attempt: Attempt, n: int) -> int:
+    step = attempt.proof(n)
+    return step.bound if step else sauer_bound(n, int(min(n, attempt.upper)))
+
+
+def _settle(attempt: Attempt, sizes: range) -> None:
+    search = attempt.search
+    with suppress(Undecided), limits(timeout=max(seconds_left() / 4, 1e-3)):
+        attempt.settle_dimension(islice(efforts(), 1))
+    with progress("rows", len(sizes)) as advance:
+        for n in sizes:
+            with suppress(LimitError):
+                if attempt.prover:
+                    attempt.prover.refresh(n)
+            search.try_layouts(n, _upper(attempt, n), all_or_nothing=n <= attempt.lower)
+            advance(1)
+    for effort in efforts():
+        if not (unsettled := [n for n in sizes if not search.has(n, _upper(attempt, n))]):
+            break
+        stuck: set[str] = set()
+        for n in unsettled:
+            _settle_row(attempt, n, effort, stuck)
+        if min(unsettled) > MAX_SEARCHED_POINTS and not attempt.was_cut_short:
+            break
+    for n in sizes[:MAX_SEARCHED_POINTS]:
+        if n in search.best:
+            search.tidy(n)
+
+
+def _settle_row(attempt: Attempt, n: int, effort: int, stuck: set[str]) -> None:
+    """A rule that is `stuck` has failed to finish on fewer points in this round."""
+    search = attempt.search
+    search.improve(n, _upper(attempt, n), effort)
+    for name in AIMED_GROWTH_RULES:
+        most = search.best[n].count if n in search.best else 1
+        while name not in stuck and most < _upper(attempt, n):
+            if not attempt.aim(name, n, most, effort):
+                stuck.add(name)
+            most = max(most + 1, search.best[n].count if n in search.best else 1)
+
+
+def _rows(attempt: Attempt, sizes: range) -> tuple[ProvedRow, ...]:
+    """A size that the search did not reach borrows from a smaller set, or from part of a shattered one."""
+    rows, shattered = [], attempt.search.shattered
+    best = Specimen(PointSet.of([[1] * attempt.search.dimension]), 0)
+    for n in sizes:
+        options = [attempt.search.best.get(n, best), best._replace(points=_padded(best.points, n), witnesses=None)]
+        if n <= len(shattered.points):
+            options.append(Specimen(shattered.points.take(range(n)), 1 << n))
+        best = max((option for option in options if len(option.points) == n), key=lambda option: option.count)
+        upper = _upper(attempt, n)
+        rows.append(ProvedRow(n, best.count, upper, best.count == upper, best.points, attempt.proof(n), best.witnesses))
+    return tuple(rows)

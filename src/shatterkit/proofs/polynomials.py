@@ -1,0 +1,111 @@
+"""The polynomial that a growth table follows, if there is one."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+from shatterkit.formulas.conditions import ALWAYS, Atom, all_of, compare
+from shatterkit.formulas.normal_form import NormalForm
+from shatterkit.formulas.polynomial import Polynomial
+from shatterkit.proofs.structure import ONE, Span, features, functions, leading, rules_out, separated
+
+SPARE_VALUES = 2
+_MOST_DEGREE = 30
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The growth function is `polynomial` from n = `start`: by `theorem` for ever, or else as far as the table goes."""
+
+    polynomial: Polynomial
+    start: int
+    theorem: str | None
+
+    def __str__(self) -> str:
+        if self.theorem:
+            return f"Theorem: the growth function is {self.polynomial} for every n >= 1, {self.theorem}."
+        return f"Conjecture, fitted to the table and not proved: it is {self.polynomial} for every n >= {self.start}."
+
+
+def fit(values: Sequence[int], form: NormalForm | None) -> Fit | None:
+    """`values` are the proved values from n = 1.
+
+    >>> print(fit([2, 4, 7, 11, 16], None))
+    Conjecture, fitted to the table and not proved: it is 1/2*n^2 + 1/2*n + 1 for every n >= 1.
+    """
+    known = form and (_whole_space(form) or _free_cuts(form))
+    if known and known[0] < min(len(values), _MOST_DEGREE):
+        return Fit(_through(values[: known[0] + 1], 1), 1, known[1])
+    differences = list(values)
+    for degree in range(min(len(values) - SPARE_VALUES, _MOST_DEGREE)):
+        start = max((i + 1 for i, value in enumerate(differences) if value != differences[-1]), default=0)
+        # Values that had to be left out are no support for the fit, so each costs one more to spare.
+        if len(differences) - start > SPARE_VALUES + min(start, 1):
+            return Fit(_through(values[start : start + degree + 1], start + 1), start + 1, None)
+        differences = [after - before for before, after in pairwise(differences)]
+    return None
+
+
+def _through(values: Sequence[int], start: int) -> Polynomial:
+    """Newton's forward differences."""
+    total, falling, differences = Polynomial(), ONE, list(values)
+    for order in range(len(values)):
+        total += falling * Fraction(differences[0], math.factorial(order))
+        falling *= Polynomial.of("n") - (start + order)
+        differences = [after - before for before, after in pairwise(differences)]
+    return total
+
+
+def _whole_space(form: NormalForm) -> tuple[int, str] | None:
+    """A degree that the growth function of one freely linear inequality has for every n, and why.
+
+    Independent polynomials are in general position on generic points. There the signs of a space W meet Cover's
+    count, and those of g + V meet Sauer's bound. The zero function must add no labelling.
+    """
+    atom = form.body
+    if not (isinstance(atom, Atom) and atom.is_inequality and atom.is_linear and form.where == ALWAYS):
+        return None
+    if form.proviso not in (ALWAYS, Atom(atom.polynomial, "!=")):
+        return None
+    whole = Span(functions(atom))
+    free = Span(function for product, function in atom.polynomial.coefficients(atom.parameters).items() if product)
+    if len(free) < len(whole):
+        return len(free), "since generic points meet Sauer's bound"
+    return (len(whole) - 1, "by Cover's theorem") if ONE in whole or form.proviso != ALWAYS else None
+
+
+def _free_cuts(form: NormalForm) -> tuple[int, str] | None:
+    """The same for m cuts of one feature, each placed by its own parameter.
+
+    The feature must grow without bound, and each cut must be able to stand anywhere far enough out. Points there do
+    best. Whether a labelling occurs then depends only on its first label and its number r <= m + 1 of runs, and
+    each such pattern has C(n − 1, r − 1) labellings.
+    """
+    if len(line := features(form.body)) != 1 or form.proviso != ALWAYS or not _is_unbounded(line.basis[0]):
+        return None
+    cuts, selectors = set(), set[str]()
+    for atom in form.body.atoms():
+        if not atom.coordinates:
+            selectors |= atom.parameters
+            continue
+        if not atom.is_inequality or (halves := separated(atom)) is None:
+            return None
+        feature, level = halves
+        terms = (level - level.constant).terms
+        if len(terms) != 1 or len(atom.parameters) != 1 or leading(level) * leading(feature) > 0:
+            return None
+        cuts.add(atom if leading(feature) > 0 else ~atom)
+    owners = {name for cut in cuts for name in cut.parameters}
+    large = all_of(*(compare(Polynomial.of(name), ">") for name in owners))
+    if len(owners) < len(cuts) or owners & selectors or rules_out(large, [~form.where]) is None:
+        return None
+    return len(cuts), "since only the pattern of runs along a line matters"
+
+
+def _is_unbounded(feature: Polynomial) -> bool:
+    """Above, along the first axis that it names."""
+    first, *others = sorted(feature.variables)
+    along = feature.substitute(dict.fromkeys(others, 0))
+    return bool(along.variables) and (leading(along) > 0 or along.degree([first]) % 2 == 1)

@@ -1,0 +1,34 @@
+"""The rules for upper bounds. To add one, write a function from a `Goal` to a `Finding`, and list it here.
+
+A rule checks its own premises on the normal form, and gives None if one fails. Certificates cite rules by these
+names, so a name keeps its meaning and its evidence for good. Where bounds tie, the earlier rule explains.
+"""
+
+from shatterkit.proofs.rules import counting, geometry, spaces
+from shatterkit.proofs.steps import Rule
+
+DIMENSION_RULES: dict[str, Rule] = {
+    "fixed-set": spaces.fixed_set,
+    "runs": geometry.runs,
+    "nested": geometry.nested,
+    "function-space": spaces.function_space,
+    "signed-coefficient": spaces.signed_coefficient,
+    "pooled-space": spaces.pooled_space,
+    "zero-sets": spaces.zero_sets,
+    "equal-sides": geometry.equal_sides,
+    "convex-position": geometry.convex_position,
+    "complement": geometry.complement,
+}
+GROWTH_RULES: dict[str, Rule] = {
+    "all-labellings": counting.all_labellings,
+    "sauer": counting.sauer,
+    "cover": spaces.cover,
+    "chains": counting.chains,
+    "arrangement": counting.arrangement,
+    "cases": counting.by_cases,
+    "product": counting.product,
+}
+
+# These are tried only for a bound that is aimed at, since they take time or need to be told where to look.
+AIMED_DIMENSION_RULES: dict[str, Rule] = {"counting": counting.counting}
+AIMED_GROWTH_RULES: dict[str, Rule] = {}

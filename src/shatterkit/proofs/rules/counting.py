@@ -1,0 +1,104 @@
+"""Rules that count labellings, and the one that turns a count into a bound on the VC dimension."""
+
+import math
+from functools import lru_cache
+
+from shatterkit.families.sauer import sauer_bound
+from shatterkit.formulas.conditions import Junction, independent_groups, join
+from shatterkit.formulas.normal_form import NormalForm
+from shatterkit.formulas.polynomial import Polynomial
+from shatterkit.proofs.steps import Finding, Goal
+from shatterkit.proofs.structure import Span, cases, chain_level
+from shatterkit.results import counted
+
+
+def counting(goal: Goal) -> Finding | None:
+    """If no n points have all 2ⁿ labellings, the VC dimension is below n, as subsets of shattered sets are shattered."""
+    n = goal.aim + 1
+    if goal.premise(goal.form, n).bit_length() > n:
+        return None
+    return Finding(goal.aim, f"So no set of {counted(n, 'point')} has all 2^{n} labellings.")
+
+
+def all_labellings(goal: Goal) -> Finding:
+    """There are only 2ⁿ labellings of n points."""
+    return Finding(1 << goal.n, "")
+
+
+def sauer(goal: Goal) -> Finding:
+    """The Sauer–Shelah lemma: VC dimension k allows at most Σ C(n, i), i <= k, labellings."""
+    k = goal.premise(goal.form, 0)
+    bound = sauer_bound(goal.n, k)
+    return Finding(bound, f"By Sauer's lemma, VC dimension {k} allows {goal.n} points at most {bound} labellings.")
+
+
+def chains(goal: Goal) -> Finding | None:
+    """A class made of m nested families has at most m labellings with any one number of + points."""
+    if not (m := _chains(goal.form)):
+        return None
+    n = goal.n
+    scarce = next((size for size in range(n // 2 + 1) if math.comb(n, size) > m), None)
+    bound = 1 << n if scarce is None else 2 * sauer_bound(n, scarce - 1) + m * (n + 1 - 2 * scarce)
+    reason = (
+        f"The hypotheses fall into {counted(m, 'nested family', 'nested families')}, and each has at most one subset of "
+        f"each size. On {n} points that allows min({m}, C({n}, k)) subsets of size k, and {bound} in all."
+    )
+    return Finding(bound, reason, {"families": m})
+
+
+@lru_cache(maxsize=64)
+def _chains(form: NormalForm) -> int:
+    bodies = {case.body for case in cases(form) or ()}
+    # Every nested family may be taken to hold the empty set and the whole space, so those need none of their own.
+    is_nested = bodies and all(chain_level(body) is not None for body in bodies)
+    return max(1, sum(bool(body.variables) for body in bodies)) if is_nested else 0
+
+
+def by_cases(goal: Goal) -> Finding | None:
+    """Split on the comparisons that name only parameters, and add up the labellings of the cases."""
+    if (found := cases(goal.form)) in (None, (goal.form,)):
+        return None
+    bound = sum(goal.premise(case, goal.n) for case in found or ())
+    return Finding(bound, f"The cases of the formula together give at most {bound} labellings.")
+
+
+def product(goal: Goal) -> Finding | None:
+    """The labels of an `and` or an `or` follow from those of its parts, so their counts multiply."""
+    body = goal.form.body
+    if not isinstance(body, Junction) or not body.parts:
+        return None
+    groups = independent_groups(body.parts)
+    parts = [join(body.word, group) for group in groups] if len(groups) > 1 else body.parts
+    bound = math.prod(goal.bound_for(part) for part in parts)
+    reason = f"The labels follow from those of the {len(parts)} parts of an '{body.word}': at most {bound} ways."
+    return Finding(bound, reason)
+
+
+def arrangement(goal: Goal) -> Finding | None:
+    """Each comparison at each point is a half-space of parameters, and m of those cut Rᵏ into Σ C(m, i), i <= k, parts.
+
+    An equation is two half-spaces, and a product of parameters counts as one more parameter. Open and closed
+    half-spaces may be mixed: this is Sauer's lemma for the class in which parameters label the half-spaces.
+    """
+    per_point, fixed, k = _hyperplanes(goal.form)
+    m = per_point * goal.n + fixed
+    bound = sauer_bound(m, k)
+    reason = (
+        f"On {goal.n} points, the comparisons draw {m} hyperplanes in a space of {counted(k, 'parameter')}. "
+        f"They cut it into at most {bound} parts, and within a part the labels do not change."
+    )
+    return Finding(bound, reason, {"hyperplanes": m, "parameters": k})
+
+
+@lru_cache(maxsize=256)
+def _hyperplanes(form: NormalForm) -> tuple[int, int, int]:
+    """How many there are for each point, how many there are besides, and the dimension that they lie in."""
+    atoms = {min(atom, ~atom, key=str) for atom in form.body.atoms() if atom.parameters}
+    sides = [(1 if atom.is_inequality else 2, bool(atom.coordinates)) for atom in atoms]
+    coefficients: list[Polynomial] = [
+        coefficient - coefficient.constant
+        for atom in atoms
+        for coefficient in atom.polynomial.coefficients(atom.coordinates).values()
+    ]
+    per_point = sum(count for count, moves in sides if moves)
+    return per_point, sum(count for count, _ in sides) - per_point, len(Span(coefficients))

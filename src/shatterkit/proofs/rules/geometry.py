@@ -1,0 +1,137 @@
+"""Rules for the VC dimension of intersections and unions, from the shape of their parts."""
+
+from shatterkit.formulas.conditions import Atom, Condition, Junction, all_of, parts_of
+from shatterkit.formulas.polynomial import Polynomial
+from shatterkit.proofs.steps import Finding, Goal, listed
+from shatterkit.proofs.structure import chain_level, direction, features, leading, separated
+from shatterkit.results import counted
+
+
+def complement(goal: Goal) -> Finding | None:
+    """A class and its complement shatter the same sets. This turns `or` into `and`, and != into ==."""
+    body = goal.form.body
+    if (body.word if isinstance(body, Junction) else body.relation) not in ("or", "!="):
+        return None
+    reason = "All this was about the complements of the sets, and swapping the labels shatters the same points."
+    return Finding(goal.bound_for(~body), reason)
+
+
+def nested(goal: Goal) -> Finding | None:
+    """Intersecting a class with a family of nested sets adds at most 1 to its VC dimension.
+
+    Among shattered points, take one that the nested sets reach last. A hypothesis that labels it + has a nested
+    set that holds every point, so the other class shatters the remaining points by itself. A fixed set adds
+    nothing, since it must hold every point.
+    """
+    levels = {part: chain_level(part) for part in parts_of(goal.form.body, "and")}
+    rest = all_of(*(part for part, level in levels.items() if level is None))
+    moving = list(dict.fromkeys(str(level) for level in levels.values() if level))
+    if all(level is None for level in levels.values()):
+        return None
+    m, sides = len(moving), listed([part for part, level in levels.items() if level])
+    if not rest.variables:
+        reason = (
+            f"A hypothesis is the intersection of {counted(m, 'set')}, each from a nested family: {sides}. "
+            "To label one point - and all others +, some family must reach that point last of all. "
+            f"A family does so for one point only, so among {m + 1} points one cannot be cut off alone."
+        )
+        return Finding(m, reason, {"levels": moving})
+    bound = m + goal.bound_for(rest)
+    reason = (
+        f"The other conditions give {counted(m, 'nested family', 'nested families')} ({sides or 'they are fixed'}). "
+        f"Each adds at most 1, for the point that it reaches last, which makes {bound}."
+    )
+    return Finding(bound, reason, {"levels": moving})
+
+
+def equal_sides(goal: Goal) -> Finding | None:
+    """Cubes in d dimensions have VC dimension at most (3d + 1)/2; so have boxes of any one shape.
+
+    A cube can be moved clear of the points, so a shattered set stays so when its ties are broken. Each point is then
+    the end of the set along some axis. Suppose that two axes both have two ends that are ends of nothing else. A
+    cube that holds the pair further apart is too wide to fit between the other pair. So at most d + 1 points
+    are an end only once, the others take two of the 2d ends each, and 2n − (d + 1) <= 2d.
+    """
+    slabs: dict[Polynomial, dict[bool, Polynomial]] = {}
+    for part in parts_of(goal.form.body, "and"):
+        if not isinstance(part, Atom) or not part.is_inequality or not part.coordinates:
+            return None
+        if (halves := separated(part)) is None:
+            return None
+        feature, level = halves
+        ends = slabs.setdefault(direction(feature), {})
+        if (is_lower := leading(feature) > 0) in ends:
+            return None
+        ends[is_lower] = level * (1 / abs(leading(feature)))
+    widths = {Polynomial.sum(ends.values()).primitive() for ends in slabs.values()}
+    if len(slabs) < 2 or len(widths) > 1 or any(len(ends) < 2 for ends in slabs.values()):
+        return None
+    d, axes = len(slabs), list(map(str, slabs))
+    reason = (
+        f"A hypothesis is a box of one fixed shape along {listed(axes)}; stretch the axes so that it is a cube. "
+        f"Each shattered point must be one of the {2 * d} extremes along these axes. With {(3 * d + 3) // 2} points, "
+        "two axes would each have two extremes that are extreme in no other way, "
+        "and a cube that holds the pair further apart is too wide to leave out both of the other pair."
+    )
+    return Finding((3 * d + 1) // 2, reason, {"axes": axes})
+
+
+def convex_position(goal: Goal) -> Finding | None:
+    """Intersections of k half-planes have VC dimension at most 2k + 1.
+
+    They are convex, so no shattered point lies in the hull of the others: the points are the corners of a convex
+    polygon. A half-plane, open or closed, cuts off one run of neighbouring corners, and alternating labels on
+    2k + 2 corners have k + 1 runs of −. The plane may be that of any two features of the point.
+    """
+    parts = parts_of(goal.form.body, "and")
+    if len(parts) < 2 or not all(isinstance(part, Atom) and part.relation != "!=" for part in parts):
+        return None
+    if len(plane := features(goal.form.body)) != 2:
+        return None
+    k = sum(1 if atom.is_inequality else 2 for atom in goal.form.body.atoms())
+    reason = (
+        f"A hypothesis is an intersection of {k} half-planes in the plane of {' and '.join(plane.names())}. "
+        "It is convex, so a point in the hull of others cannot be - while they are +: shattered points are the corners "
+        f"of a convex polygon. Label {2 * k + 2} corners alternately. Each half-plane cuts off one run of neighbours, "
+        f"but there are {k + 1} runs of -."
+    )
+    return Finding(2 * k + 1, reason, {"plane": plane.names(), "half_planes": k})
+
+
+def runs(goal: Goal) -> Finding | None:
+    """Sets that are at most k intervals of a line have VC dimension at most 2k; so have their complements.
+
+    Alternating labels on 2k + 1 points have k + 1 runs. The line is the one coordinate that the formula names, or
+    the one feature in which it is affine: points with the same value there share a label.
+    """
+    body = goal.form.body
+    is_lifted = len(line := features(body)) == 1
+    if not is_lifted and len(body.coordinates) != 1:
+        return None
+    name = line.names()[0] if is_lifted else min(body.coordinates)
+    plus, minus = _most_runs(body, None if is_lifted else name)
+    k, label = min((plus, "+"), (minus, "-"))
+    reason = (
+        f"The label depends only on {name}, and the values labelled {label} form at most {counted(k, 'interval')}. "
+        f"Sort {2 * k + 1} points by {name} and label them alternately, from {label}: that takes {k + 1}."
+    )
+    return Finding(2 * k, reason, {"line": name, "label": label, "intervals": k})
+
+
+def _most_runs(condition: Condition, coordinate: str | None) -> tuple[int, int]:
+    """The most intervals on which the condition is true, and on which it is false."""
+    if isinstance(condition, Junction):
+        if condition.word == "and":
+            return _most_runs(~condition, coordinate)[::-1]
+        parts = [_most_runs(part, coordinate) for part in condition.parts]
+        true, false = sum(true for true, _ in parts), 1 + sum(false - 1 for _, false in parts)
+        return min(true, false + 1), min(false, true + 1)
+    degree = 1 if coordinate is None else max(1, condition.polynomial.degree([coordinate]))
+    if not condition.is_inequality:
+        return (degree, degree + 1) if condition.relation == "==" else (degree + 1, degree)
+    most = degree // 2 + 1
+    if coordinate is None or degree % 2:
+        return most, most
+    # An even degree with a known leading sign has that sign at both ends, which leaves one run less for the other.
+    top = condition.polynomial.coefficients([coordinate])[(coordinate,) * degree]
+    return (most, most) if top.variables else (most, most - 1) if top.constant > 0 else (most - 1, most)

@@ -1,0 +1,130 @@
+"""Reading the structure of a normal form: the premises that several rules share."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+
+from shatterkit.classes.routes.planner import MAX_CASES, linear_part, split_cases
+from shatterkit.errors import Undecided
+from shatterkit.formulas.conditions import NEVER, Atom, Condition, all_of
+from shatterkit.formulas.names import axis_of
+from shatterkit.formulas.normal_form import NormalForm
+from shatterkit.formulas.polynomial import Monomial, Polynomial
+from shatterkit.formulas.satisfy import satisfy
+from shatterkit.runtime.work import check_time, limits
+
+ONE = Polynomial.of(1)
+_SECONDS_PER_PREMISE = 3.0
+
+
+class Span:
+    """The linear span of some polynomials. Its basis is the first of them that are independent.
+
+    >>> x, y = Polynomial.of("x"), Polynomial.of("y")
+    >>> span = Span([x * x + y * y, x, x * 3])
+    >>> span.basis, span.express(x * x + y * y - x)
+    ([x^2 + y^2, x], x1 - x2)
+    """
+
+    def __init__(self, polynomials: Iterable[Polynomial]) -> None:
+        self.basis: list[Polynomial] = []
+        self._echelon: dict[Monomial, tuple[Polynomial, Polynomial]] = {}
+        for polynomial in dict.fromkeys(map(direction, polynomials)):
+            check_time()
+            rest, used = self._reduce(polynomial)
+            if rest:
+                self.basis.append(polynomial)
+                self._echelon[max(rest.terms)] = rest, Polynomial.of(f"x{len(self.basis)}") - used
+
+    def _reduce(self, polynomial: Polynomial) -> tuple[Polynomial, Polynomial]:
+        used = Polynomial()
+        while polynomial and (lead := max(polynomial.terms)) in self._echelon:
+            row, sources = self._echelon[lead]
+            factor = polynomial.terms[lead] / row.terms[lead]
+            polynomial, used = polynomial - row * factor, used + sources * factor
+        return polynomial, used
+
+    def __len__(self) -> int:
+        return len(self.basis)
+
+    def __contains__(self, polynomial: Polynomial) -> bool:
+        return not self._reduce(polynomial)[0]
+
+    def express(self, polynomial: Polynomial) -> Polynomial:
+        """A member of the span, with x1, x2, ... standing for the basis."""
+        return self._reduce(polynomial)[1]
+
+    def names(self) -> list[str]:
+        return [str(polynomial) for polynomial in self.basis]
+
+
+def leading(polynomial: Polynomial) -> Fraction:
+    return polynomial.terms[max(polynomial.terms)]
+
+
+def direction(polynomial: Polynomial) -> Polynomial:
+    """The same for all non-zero multiples of a polynomial."""
+    return (-polynomial if polynomial and leading(polynomial) < 0 else polynomial).primitive()
+
+
+def functions(atom: Atom) -> list[Polynomial]:
+    """Functions of the point, of which the atom's polynomial is a combination whatever the parameters."""
+    return list(atom.polynomial.coefficients(atom.parameters).values())
+
+
+def features(condition: Condition) -> Span:
+    """Functions of the point in which every comparison is affine."""
+    return Span(function - function.constant for atom in condition.atoms() for function in functions(atom))
+
+
+def separated(atom: Atom) -> tuple[Polynomial, Polynomial] | None:
+    """The atom's polynomial as feature(point) + level(parameters), unless a term mixes the two."""
+    terms = atom.polynomial.coefficients(atom.coordinates)
+    level = terms.pop((), Polynomial())
+    return None if any(factor.variables for factor in terms.values()) else (atom.polynomial - level, level)
+
+
+def axes_of(polynomials: Iterable[Polynomial]) -> list[int] | None:
+    """The axes, if each polynomial is a plain coordinate."""
+    axes = [axis_of(str(polynomial)) for polynomial in polynomials]
+    return None if None in axes else [axis for axis in axes if axis is not None]
+
+
+def chain_level(condition: Condition) -> Polynomial | None:
+    """A quantity, made of parameters, with which the set can only grow; so that the sets are nested.
+
+    That holds where each comparison names no parameter, or is feature + c·level >= 0 (or > 0) with c > 0.
+    """
+    levels = set()
+    for atom in condition.atoms():
+        if atom.parameters:
+            if not atom.is_inequality or (parts := separated(atom)) is None:
+                return None
+            levels.add((parts[1] - parts[1].constant).primitive())
+    return None if len(levels) > 1 else next(iter(levels), Polynomial())
+
+
+@lru_cache(maxsize=64)
+def cases(form: NormalForm) -> tuple[NormalForm, ...] | None:
+    """Classes that together hold every hypothesis, with no comparison of parameters alone left in a body."""
+    if all(atom.coordinates for atom in form.body.atoms()):
+        return (form,)
+    found = tuple(NormalForm(*case) for case in islice(split_cases(form.body, form.where), MAX_CASES + 1))
+    return found if len(found) <= MAX_CASES else None
+
+
+def rules_out(where: Condition, conditions: Iterable[Condition]) -> Condition | None:
+    """The first of these conditions on the parameters that is proved never to hold together with `where`."""
+    wanted = list(conditions)
+    easy = [(linear_part(where), condition) for condition in wanted if condition.is_linear]
+    hard = [(where, condition) for condition in wanted if not (condition.is_linear and where.is_linear)]
+    try:
+        with limits(timeout=_SECONDS_PER_PREMISE):
+            for known, condition in easy + hard:
+                check_time()
+                if (both := all_of(known, condition)) == NEVER or satisfy(both) is None:
+                    return condition
+    except Undecided:
+        check_time()
+    return None

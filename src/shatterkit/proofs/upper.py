@@ -1,0 +1,86 @@
+"""Upper bounds: applying the rules to find a proof, and applying them again to check one."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from shatterkit.formulas.normal_form import NormalForm
+from shatterkit.proofs.rules import AIMED_DIMENSION_RULES, AIMED_GROWTH_RULES, DIMENSION_RULES, GROWTH_RULES
+from shatterkit.proofs.steps import Goal, NoBound, Step
+from shatterkit.runtime.work import check_time
+
+MAX_COUNTED_DIMENSION = 100_000
+
+Premises = Callable[[NormalForm, int], Step | None]
+
+
+def apply_rule(
+    name: str, form: NormalForm, n: int, premises: Premises, aim: int = 0, hint: Mapping[str, Any] | None = None
+) -> Step | None:
+    """One rule's bound on the labellings of n points, or for n = 0 on the VC dimension. None if it declines."""
+    used: list[Step] = []
+
+    def premise(other: NormalForm, size: int) -> int:
+        if (step := premises(other, size)) is None:
+            raise NoBound
+        used.append(step)
+        return step.bound
+
+    check_time()
+    rule = (GROWTH_RULES | AIMED_GROWTH_RULES if n else DIMENSION_RULES | AIMED_DIMENSION_RULES).get(name)
+    try:
+        finding = rule(Goal(form, n, premise, aim, hint)) if rule else None
+    except NoBound:
+        return None
+    return finding and Step(name, finding, tuple(used))
+
+
+class Prover:
+    """The best proofs known for one formula and its parts.
+
+    >>> from shatterkit.formulas.formula import Formula
+    >>> from shatterkit.formulas.normal_form import normal_form
+    >>> step = Prover(normal_form(Formula.parse("x >= a and y >= b"))).best(0)
+    >>> step.rule, step.bound
+    ('nested', 2)
+    """
+
+    def __init__(self, form: NormalForm) -> None:
+        self.form = form
+        self._known: dict[tuple[NormalForm, int], Step | None] = {}
+
+    def best(self, n: int) -> Step | None:
+        """For n points, or for n = 0 the VC dimension. Only the cheap rules run, but earlier searches count."""
+        return self._best(self.form, n)
+
+    def known(self, n: int) -> Step | None:
+        """The best that has been found so far. This does no work, so it is safe past the deadline."""
+        return self._known.get((self.form, n))
+
+    def refresh(self, n: int) -> None:
+        """Give Sauer's lemma another turn, in case the bound on the VC dimension has fallen since its first."""
+        self.attempt("sauer", n, 0)
+
+    def _best(self, form: NormalForm, n: int) -> Step | None:
+        if (form, n) not in self._known:
+            steps = (apply_rule(name, form, n, self._best) for name in (GROWTH_RULES if n else DIMENSION_RULES))
+            self._known[form, n] = min(filter(None, steps), key=lambda step: step.bound, default=None)
+        return self._known[form, n]
+
+    def attempt(self, name: str, n: int, aim: int) -> Step | None:
+        """Try one rule for a bound, and keep what it finds if that is an improvement."""
+        known, step = self.best(n), apply_rule(name, self.form, n, self._best, aim)
+        if step and (known is None or step.bound < known.bound):
+            self._known[self.form, n] = step
+        return step
+
+    def count_out(self) -> None:
+        """Bound the VC dimension by the least n, near enough, at which the cheap rules allow under 2ⁿ labellings."""
+        known = self.best(0)
+        fails, aim = -1, known.bound - 1 if known else 1
+        while aim > fails and not self.attempt("counting", 0, aim):
+            if known or aim > MAX_COUNTED_DIMENSION:
+                return
+            fails, aim = aim, 2 * aim
+        while aim - fails > 1:
+            middle = (aim + fails) // 2
+            fails, aim = (fails, middle) if self.attempt("counting", 0, middle) else (middle, aim)

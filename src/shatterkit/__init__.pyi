@@ -25,6 +25,7 @@ from .families.packed import pack as pack
 from .families.reading import read_graph as read_graph
 from .families.reading import read_matrix as read_matrix
 from .families.reading import read_sets as read_sets
+from .plots import plot as plot
 from .points.loading import as_points as as_points
 from .points.options import ReadOptions as ReadOptions
 from .points.pointset import PointSet as PointSet

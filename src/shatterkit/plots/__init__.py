@@ -1,0 +1,78 @@
+"""Pictures, through matplotlib. None needs a display, or touches pyplot's state."""
+
+import os
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from shatterkit.classes.instance import Instance
+from shatterkit.classes.naming import ClassLike
+from shatterkit.errors import InputError
+from shatterkit.plots.charts import draw_growth
+from shatterkit.plots.evidence import draw_radon, draw_realization, draw_shattered
+from shatterkit.plots.gallery import Gallery, gallery_of
+from shatterkit.plots.grid import draw_gallery
+from shatterkit.questions.growth import Growth
+from shatterkit.questions.realization import Realization
+from shatterkit.questions.vc import VCDimension
+from shatterkit.results import Result
+from shatterkit.runtime.files import whole_file
+from shatterkit.separability.radon import Radon
+
+_DRAWINGS: dict[type[Result], Callable[[Any, Axes | None], Axes]] = {
+    Gallery: draw_gallery,
+    Realization: draw_realization,
+    Radon: draw_radon,
+    VCDimension: draw_shattered,
+    Growth: draw_growth,
+}
+_FORMATS: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+"""With the metadata to leave out, so that the same answer gives the same bytes."""
+
+
+def plot(
+    hypotheses: ClassLike, points: Any = None, *, output: str | os.PathLike[str] | None = None, ax: Axes | None = None
+) -> Figure:
+    """Draw the grid of labellings of points on a line or in the plane, and write it to `output` if given.
+
+    >>> plot("affine", "cube(2)").axes[0].get_title("left")
+    '14 of the 16 labellings of 4 points'
+    """
+    figure = draw(gallery_of(Instance.on_points(hypotheses, points)), ax)
+    if output is not None:
+        _write(figure, output)
+    return figure
+
+
+def draw(result: Result, ax: Axes | None = None) -> Figure:
+    """Draw an answer on `ax`, or on a new figure."""
+    for kind, drawing in _DRAWINGS.items():
+        if isinstance(result, kind):
+            return drawing(result, ax).figure.figure
+    raise InputError(f"a {type(result).__name__} has no picture; plot(hypotheses, points) draws the labellings")
+
+
+def save(result: Result, path: str | os.PathLike[str]) -> None:
+    """Draw an answer in a .png, .svg or .pdf file, whole or not at all."""
+    format_of(path)
+    _write(draw(result), path)
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    if (extension := Path(path).suffix.lower().lstrip(".")) not in _FORMATS:
+        raise InputError(f"cannot draw in {path}: end the name with .png, .svg or .pdf")
+    return extension
+
+
+def _write(figure: Figure, path: str | os.PathLike[str]) -> None:
+    extension = format_of(path)
+    with whole_file(path) as stream, rc_context({"svg.hashsalt": "", "pdf.fonttype": 42}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(
+            stream, format=extension, dpi=150, bbox_inches="tight", pad_inches=0.15, metadata=_FORMATS[extension]
+        )

@@ -1,0 +1,127 @@
+"""The window onto the line or the plane. It is placed exactly, so no coordinate is too large or too small."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatterkit.errors import InputError
+from shatterkit.points.pointset import PointSet
+
+Floats = NDArray[np.float64]
+
+_MARGIN = Fraction(3, 2)
+"""How much wider the window is than the points."""
+_MOST_STRETCH = 12
+"""Both axes have one scale, so that circles are round, unless the points are this much wider than tall."""
+_REACH = 5
+"""How many times their own width the points may be from the origin, for the window to take it in."""
+_READABLE = 10**5
+
+
+@dataclass(frozen=True)
+class Span:
+    """One axis of the window. A coordinate x is drawn at (x − offset) / 10^exponent."""
+
+    middle: Fraction
+    half: Fraction
+
+    @property
+    def offset(self) -> Fraction:
+        if abs(self.middle) < _READABLE * self.half:
+            return Fraction(0)
+        step = Fraction(10) ** (_log10(self.half) + 2)
+        return round(self.middle / step) * step
+
+    @property
+    def exponent(self) -> int:
+        return 0 if Fraction(100, _READABLE) < self.half < _READABLE else _log10(self.half)
+
+    def place(self, numerators: NDArray[np.generic], denominator: int) -> Floats:
+        offset, unit = self.offset, Fraction(10) ** self.exponent
+        shifted = numerators.astype(object) * offset.denominator - offset.numerator * denominator
+        placed = shifted * unit.denominator / (denominator * offset.denominator * unit.numerator)
+        return np.asarray(placed, dtype=np.float64)
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        middle, unit = self.middle - self.offset, Fraction(10) ** self.exponent
+        return float((middle - self.half) / unit), float((middle + self.half) / unit)
+
+    def label(self, name: str) -> str:
+        """What the ticks measure.
+
+        >>> Span(Fraction(10**10 + 1), Fraction(2)).label("x"), Span(Fraction(0), Fraction(3, 10**400)).label("y")
+        ('x − 1e10', 'y / 1e-400')
+        """
+        if self.offset:
+            name += f" {'−' if self.offset > 0 else '+'} {_decimal(abs(self.offset))}"
+        return (f"({name})" if self.offset else name) + f" / 1e{self.exponent}" if self.exponent else name
+
+
+@dataclass(frozen=True)
+class Frame:
+    spans: tuple[Span, ...]
+
+    @classmethod
+    def around(cls, points: PointSet, *, with_origin: bool = False) -> Frame:
+        check_drawable(points.dimension)
+        ends = [
+            (Fraction(int(column.min()), common), Fraction(int(column.max()), common))
+            if len(points)
+            else (Fraction(0), Fraction(0))
+            for column, common in zip(points.numerators.T, points.denominators, strict=True)
+        ]
+        distance = max(max(abs(low), abs(high)) for low, high in ends)
+        widest = max(high - low for low, high in ends) or distance or Fraction(1)
+        if with_origin and distance <= _REACH * widest:
+            ends = [(min(low, Fraction(0)), max(high, Fraction(0))) for low, high in ends]
+        widths = [high - low or widest for low, high in ends]
+        if max(widths) <= _MOST_STRETCH * min(widths):
+            widths = [max(widths)] * len(widths)
+        margin = _MARGIN if len(points) <= 30 else (1 + _MARGIN) / 2
+        return cls(tuple(Span(sum(end) / Fraction(2), w * margin / 2) for end, w in zip(ends, widths, strict=True)))
+
+    @property
+    def is_line(self) -> bool:
+        return len(self.spans) == 1
+
+    @property
+    def limits(self) -> list[tuple[float, float]]:
+        """Of both axes. A line is drawn at height 0."""
+        return [span.limits for span in self.spans] + [(-1.0, 1.0)] * self.is_line
+
+    def place(self, points: PointSet) -> Floats:
+        """Where to draw each point, with shape (n, 2)."""
+        axes = zip(self.spans, points.numerators.T, points.denominators, strict=True)
+        columns = [span.place(column, common) for span, column, common in axes]
+        return np.column_stack(columns + [np.zeros(len(points))] * self.is_line)
+
+
+def check_drawable(dimension: int) -> None:
+    if dimension not in (1, 2):
+        raise InputError(f"cannot draw points in {dimension} dimensions; give points on a line or in the plane")
+
+
+def round_down(value: Fraction) -> Fraction:
+    """To one significant digit.
+
+    >>> round_down(Fraction(2, 7))
+    Fraction(1, 5)
+    """
+    step = Fraction(10) ** _log10(value)
+    return max(1, value // step) * step
+
+
+def _log10(value: Fraction) -> int:
+    return math.floor(math.log10(value.numerator) - math.log10(value.denominator) + 1e-9)
+
+
+def _decimal(value: Fraction) -> str:
+    """A terminating decimal, to 12 digits."""
+    exponent = _log10(value)
+    return f"{float(value / Fraction(10) ** exponent):.12g}" + f"e{exponent}" * (exponent != 0)

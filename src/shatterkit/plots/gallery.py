@@ -1,0 +1,131 @@
+"""Which labellings a grid shows, each with its evidence. Nothing here draws."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from shatterkit.classes.base import HypothesisClass
+from shatterkit.classes.instance import Instance
+from shatterkit.classes.routes.route import Conflict, Parameters
+from shatterkit.errors import LimitError, Undecided
+from shatterkit.families.family import Family
+from shatterkit.families.packed import unpack
+from shatterkit.plots.frame import Frame
+from shatterkit.plots.regions import is_about_origin
+from shatterkit.plots.room import with_room
+from shatterkit.points.labels import as_labels, show_labels
+from shatterkit.points.pointset import Labels, PointSet
+from shatterkit.questions.realization import all_labellings
+from shatterkit.results import Report, Result, counted
+from shatterkit.runtime.work import limits, progress
+
+MAX_PANELS = 64
+MAX_POINTS = 200
+SECONDS_TO_POLISH = 30.0
+"""For a whole picture: the time spent on roomier witnesses and on reasons, without which it is still right."""
+_IMPOSSIBLE_PANELS = 8
+
+
+@dataclass(frozen=True)
+class Panel:
+    labels: str
+    parameters: Parameters | None
+    """None if the labelling is impossible."""
+    conflict: Conflict | None = None
+
+
+@dataclass(frozen=True)
+class Gallery(Result):
+    """The labellings of some points, or a selection where they are too many."""
+
+    instance: Instance
+    count: int
+    panels: tuple[Panel, ...]
+    file: str | None = None
+
+    @property
+    def headline(self) -> str:
+        n = len(self.instance.points)
+        total = f"{1 << n:,}" if n <= 20 else f"2^{n}"
+        share = "all" if self.count == 1 << n else f"{self.count:,} of the"
+        return f"{share} {total} labelling{'s' * (n > 0)} of {counted(n, 'point')}"
+
+    @property
+    def selection(self) -> str:
+        """What was left out, if anything."""
+        if len(self.panels) == 1 << len(self.instance.points):
+            return ""
+        possible = sum(panel.parameters is not None for panel in self.panels)
+        share = "all" if possible == self.count else f"{possible} of the"
+        impossible = f" and {len(self.panels) - possible} of the impossible" * (possible < len(self.panels))
+        return f"A selection is shown: {share} {self.count:,} possible{impossible}."
+
+    def report(self) -> Report:
+        yield f"Drew {counted(len(self.panels), 'panel')}" + (f" in {self.file}." if self.file else ".")
+        yield f"The class gives {self.headline}. {self.selection}".strip()
+
+
+def gallery_of(instance: Instance) -> Gallery:
+    hypotheses, points, n = instance.hypotheses, instance.points, len(instance.points)
+    frame = frame_for(hypotheses, points)
+    if n > MAX_POINTS:
+        raise LimitError(f"a grid of labellings shows at most {MAX_POINTS} points, not {n:,}; take fewer")
+    if hypotheses.quick_count(points) == 1 << n:
+        return Gallery(instance, 1 << n, panels(hypotheses, points, frame, any_labellings(n)))
+    family = hypotheses.family(points)
+    shown = any_labellings(n) if 1 << n <= MAX_PANELS else _selection(family)
+    return Gallery(instance, len(family), panels(hypotheses, points, frame, shown))
+
+
+def frame_for(hypotheses: HypothesisClass, points: PointSet) -> Frame:
+    return Frame.around(points, with_origin=is_about_origin(hypotheses, points.dimension))
+
+
+def any_labellings(n: int) -> list[Labels]:
+    """All the labellings of n points, or as many as there are panels."""
+    if 1 << n <= MAX_PANELS:
+        return _in_order(as_labels(labels, n) for labels in all_labellings(n))
+    drawn = np.random.default_rng(0).random((8 * MAX_PANELS, n)) < 0.5
+    return _spread(Family.from_array(drawn), MAX_PANELS)
+
+
+def panels(
+    hypotheses: HypothesisClass, points: PointSet, frame: Frame, labellings: Sequence[Labels]
+) -> tuple[Panel, ...]:
+    found = []
+    with progress("panels", len(labellings)) as advance:
+        for labels in labellings:
+            witness, conflict = hypotheses.witness(points, labels), None
+            with suppress(Undecided), limits(timeout=SECONDS_TO_POLISH / max(len(labellings), 8)):
+                if witness is None:
+                    conflict = hypotheses.refute(points, labels)
+                else:
+                    witness = with_room(hypotheses, points, labels, frame, witness)
+            found.append(Panel(show_labels(labels), witness, conflict))
+            advance(1)
+    return tuple(found)
+
+
+def _selection(family: Family) -> list[Labels]:
+    """Dichotomies from across the family, then some labellings that are one flip away from being possible."""
+    shown = _spread(family, len(family) if len(family) <= MAX_PANELS else MAX_PANELS - _IMPOSSIBLE_PANELS)
+    flips = np.eye(family.n, dtype=np.bool_)
+    near = (labels ^ np.roll(flips, i, axis=0)[k] for k in range(family.n) for i, labels in enumerate(shown))
+    absent: dict[bytes, Labels] = {}
+    for labels in islice((labels for labels in near if labels not in family), MAX_PANELS):
+        absent[labels.tobytes()] = labels
+    return shown + _in_order(islice(absent.values(), min(_IMPOSSIBLE_PANELS, MAX_PANELS - len(shown))))
+
+
+def _spread(family: Family, how_many: int) -> list[Labels]:
+    """Evenly spaced in the order of their number of +1 labels."""
+    order = np.argsort(np.bitwise_count(family.rows).sum(axis=1), kind="stable")
+    chosen = order[np.linspace(0, len(order) - 1, how_many).round().astype(int)]
+    return _in_order(unpack(family.rows[chosen], family.n))
+
+
+def _in_order(labellings: Iterable[Labels]) -> list[Labels]:
+    return sorted(labellings, key=lambda labels: (labels.sum(), (~labels).tolist()))

@@ -1,0 +1,117 @@
+"""A grid of panels, one for each labelling."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+
+from shatterkit.classes.base import HypothesisClass
+from shatterkit.classes.instance import Instance
+from shatterkit.classes.listed import Listed
+from shatterkit.classes.routes.route import Parameters
+from shatterkit.plots.frame import Frame
+from shatterkit.plots.gallery import Gallery, Panel, frame_for
+from shatterkit.plots.regions import hypothesis_field, is_about_origin
+from shatterkit.plots.scene import Scene, key
+from shatterkit.plots.style import IMPOSSIBLE, MINUS, MUTED, axes_or_new, heading, inches, tidy
+from shatterkit.points.labels import as_labels
+from shatterkit.points.pointset import PointSet
+from shatterkit.runtime.work import progress
+
+_GAP, _CAPTION = 0.1, 0.24
+"""Inches beside and below a panel."""
+_LONGEST_CAPTION = 12
+
+
+def draw_gallery(result: Gallery, ax: Axes | None) -> Axes:
+    instance = result.instance
+    frame = frame_for(instance.hypotheses, instance.points)
+    ax = draw_grid(instance.hypotheses, instance.points, frame, result.panels, ax)
+    heading(ax, result.headline.capitalize(), described(instance), result.selection)
+    return ax
+
+
+def described(instance: Instance) -> str:
+    """The class and its rule. A typed formula is both."""
+    hypotheses = instance.hypotheses
+    formula, rule = hypotheses.formula_in(instance.dimension), hypotheses.rule_in(instance.dimension)
+    rule = "+1 where " + rule.replace("<=", "≤").replace(">=", "≥")
+    if formula is not None and formula.text == str(hypotheses):
+        return rule
+    return f"{hypotheses}: {rule}" if len(rule) < 80 else str(hypotheses)
+
+
+def draw_hypothesis(scene: Scene, hypotheses: HypothesisClass, parameters: Parameters) -> bool:
+    """Shade where it says +1, and say whether that is known."""
+    if is_about_origin(hypotheses, len(scene.frame.spans)):
+        scene.origin()
+    field = hypothesis_field(hypotheses, parameters, scene.frame)
+    scene.shade(field)
+    return field is not None
+
+
+def draw_grid(
+    hypotheses: HypothesisClass,
+    points: PointSet,
+    frame: Frame,
+    panels: Sequence[Panel],
+    ax: Axes | None,
+    backdrop: PointSet | None = None,
+) -> Axes:
+    """Fill `ax` with panels. The points of `backdrop` are drawn without labels."""
+    is_named = isinstance(hypotheses, Listed)
+    columns = _columns(len(panels), len(points), frame)
+    rows = -(-len(panels) // columns)
+    width = max(2.4, 6.4 / columns) if frame.is_line else max(1.3, 6.4 / max(columns, 3))
+    height = 0.42 + 0.2 * is_named if frame.is_line else width
+    ax = axes_or_new(ax, columns * (width + _GAP) - _GAP, rows * (height + _CAPTION))
+    ax.set_axis_off()
+    across, down = columns * (width + _GAP) - _GAP, rows * (height + _CAPTION)
+    shaded = False
+    with progress("drawing", len(panels)) as advance:
+        for index, panel in enumerate(panels):
+            row, column = divmod(index, columns)
+            left, top = column * (width + _GAP), row * (height + _CAPTION)
+            cell = ax.inset_axes((left / across, 1 - (top + height) / down, width / across, height / down))
+            cell.set(xticks=[], yticks=[])
+            tidy(cell, *cell.spines)
+            scene = Scene(cell, frame, len(points))
+            if backdrop is not None:
+                Scene(cell, frame, len(backdrop)).backdrop(backdrop)
+            shaded |= _draw_panel(scene, hypotheses, points, panel)
+            advance(1)
+    key(ax, 4, shaded=shaded)
+    return ax
+
+
+def _columns(panels: int, n: int, frame: Frame) -> int:
+    if frame.is_line:
+        return 1 if n > 16 else 2 if panels <= 24 or n > 8 else 4
+    return min(panels, 4 if panels <= 20 else 8)
+
+
+def _draw_panel(scene: Scene, hypotheses: HypothesisClass, points: PointSet, panel: Panel) -> bool:
+    labels, shaded = as_labels(panel.labels, len(points)), False
+    caption = panel.labels.replace("-", "−") * (len(points) <= _LONGEST_CAPTION)
+    if panel.parameters is None:
+        scene.ax.set_facecolor(IMPOSSIBLE)
+        scene.refute(points, labels, panel.conflict)
+        caption = f"{caption * (len(points) <= 6 or scene.frame.is_line)}  ✗ impossible".strip()
+    else:
+        shaded = draw_hypothesis(scene, hypotheses, panel.parameters)
+        scene.mark(points, labels)
+    if isinstance(hypotheses, Listed):
+        scene.name(points, [hypotheses.element(point) for point in points], size=7)
+    colour = MINUS if panel.parameters is None else MUTED
+    size = min(8, 6.2 * inches(scene.ax)[0])
+    scene.ax.annotate(
+        caption,
+        (0.5, 0),
+        (0, -3),
+        xycoords="axes fraction",
+        textcoords="offset points",
+        ha="center",
+        va="top",
+        size=size,
+        color=colour,
+    )
+    return shaded

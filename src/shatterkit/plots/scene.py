@@ -1,0 +1,169 @@
+"""Labelled points, regions and hulls on one pair of axes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, Polygon
+from matplotlib.transforms import ScaledTranslation
+
+from shatterkit.classes.routes.route import Conflict
+from shatterkit.plots.frame import Floats, Frame
+from shatterkit.plots.style import INK, MINUS, MUTED, PLAIN, PLUS, REGION, inches, printable, tidy
+from shatterkit.points.pointset import Labels, Point, PointSet
+
+_SIDES = {True: (PLUS, "o", "+", 1.0), False: (MINUS, "s", "_", 0.88)}
+"""For each label: colour, shape, the sign inside it, and the size that makes both shapes look as large."""
+_STAR: dict[str, Any] = {"marker": "*", "color": INK, "mec": "white", "mew": 0.6}
+_MOST_VECTOR_POINTS = 2_000
+_MOST_NAMES = 30
+
+
+class Scene:
+    """`ax`, set to show `frame`, with marks sized for `n` points."""
+
+    def __init__(self, ax: Axes, frame: Frame, n: int) -> None:
+        self.ax, self.frame = ax, frame
+        ax.set(xlim=frame.limits[0], ylim=frame.limits[1])
+        width = inches(ax)[0]
+        across = max(n, 1) if frame.is_line else 1.8 * max(n, 1) ** 0.5
+        self.size = max(2.0, min(7 + 1.5 * width, 14, (34 if frame.is_line else 46) * width / across))
+        if frame.is_line:
+            ax.axhline(0, color=MUTED, linewidth=0.8, zorder=2)
+            ax.set_yticks([])
+        else:
+            ax.set_box_aspect(1)
+
+    def rule(self, names: Sequence[str]) -> None:
+        """Ticks and the names of the coordinates."""
+        tidy(self.ax, *(["bottom"] if self.frame.is_line else self.ax.spines))
+        self.ax.ticklabel_format(axis="x" if self.frame.is_line else "both", style="plain", useOffset=False)
+        self.ax.locator_params(axis="x" if self.frame.is_line else "both", nbins=6, steps=[1, 2, 5, 10])
+        for axis, span, name in zip((self.ax.xaxis, self.ax.yaxis), self.frame.spans, names, strict=False):
+            axis.set_label_text(span.label(name), color=MUTED, size=9, **PLAIN)
+
+    def origin(self) -> None:
+        x, y = (span.middle for span in (self.frame.spans * 2)[:2])
+        if abs(x) < self.frame.spans[0].half and abs(y) < self.frame.spans[-1].half:
+            self.ax.axvline(0, color=MUTED, alpha=0.35, linewidth=0.6, zorder=2)
+            self.ax.axhline(0, color=MUTED, alpha=0.35, linewidth=0.6, zorder=2)
+
+    def shade(self, field: Floats | None) -> None:
+        """Fill and outline where the field is positive."""
+        if field is None or field.max() <= 0:
+            return
+        values = np.stack([field, field]) if self.frame.is_line else field.T
+        x, y = (np.linspace(*ends, n) for ends, n in zip(self.frame.limits, values.shape[::-1], strict=True))
+        self.ax.contourf(x, y, values, levels=[0, 2], colors=[REGION], zorder=1)
+        if field.min() < 0:
+            self.ax.contour(x, y, values, levels=[0], colors=[PLUS], linewidths=1.0, zorder=2)
+
+    def backdrop(self, points: PointSet) -> None:
+        """Points that have no label."""
+        self._plot(self.frame.place(points), marker="o", ms=0.35 * self.size + 0.6, color=MUTED, mew=0, alpha=0.45)
+
+    def mark(self, points: PointSet, labels: Labels, stressed: Sequence[int] | None = None) -> None:
+        """Draw the points. Those not `stressed` are paler, and a repeat with both labels shows both."""
+        places = self.frame.place(points)
+        spots = places[:, 0] + 1j * places[:, 1]
+        clash = np.isin(spots, np.intersect1d(spots[labels], spots[~labels]))
+        strong = np.isin(np.arange(len(points)), range(len(points)) if stressed is None else stressed)
+        for label, (colour, shape, sign, scale) in _SIDES.items():
+            for is_strong, is_moved in ((False, False), (False, True), (True, False), (True, True)):
+                chosen = places[(labels == label) & (strong == is_strong) & (clash == is_moved)]
+                lift = is_moved * self.size / 72 * (0.45 if label else -0.45)
+                moved = self.ax.transData + ScaledTranslation(0, lift, self.ax.figure.dpi_scale_trans)
+                fill = colour if is_strong else tuple(0.55 + 0.45 * np.array(to_rgba(colour)))
+                size, edge = self.size * scale, self.size / 14
+                self._plot(chosen, marker=shape, ms=size, color=fill, mec="white", mew=edge, transform=moved)
+                if self.size >= 6:
+                    self._plot(chosen, marker=sign, ms=self.size / 2.1, color="white", mew=1.6 * edge, transform=moved)
+
+    def name(self, points: PointSet, names: Sequence[object], size: float = 9) -> None:
+        """Write beside each point, if there are few enough to read."""
+        together: dict[tuple[float, float], list[str]] = {}
+        if len(points) <= _MOST_NAMES:
+            for (x, y), name in zip(self.frame.place(points).tolist(), names, strict=True):
+                together.setdefault((x, y), []).append(printable(name, 10))
+        shift = (0, 0.75 * self.size) if self.frame.is_line else (0.55 * self.size, 0.4 * self.size)
+        align = "center" if self.frame.is_line else "left"
+        for place, words in together.items():
+            text = printable(", ".join(words), 20)
+            self.ax.annotate(text, place, shift, textcoords="offset points", ha=align, size=size, color=INK, **PLAIN)
+
+    def hulls(self, points: PointSet, labels: Labels) -> None:
+        """The convex hull of each label's points. On a line, one lies above and the other below."""
+        places = self.frame.place(points)
+        for label, (colour, *_) in _SIDES.items():
+            side = places[labels == label]
+            if self.frame.is_line:
+                side = np.vstack([side, side + np.array([0, 0.3 if label else -0.3])])
+            if len(side):
+                style: dict[str, Any] = {"fc": to_rgba(colour, 0.14), "ec": colour, "ls": "-" if label else (0, (3, 2))}
+                self.ax.add_patch(Polygon(_hull(side), lw=self.size / 9, joinstyle="round", zorder=2, **style))
+
+    def star(self, point: Point, points: PointSet) -> None:
+        """Mark a point. Where it is one of `points`, ring it instead, so that its label still shows."""
+        place = self.frame.place(PointSet.of([point]))
+        if (self.frame.place(points) == place).all(axis=1).any():
+            self._plot(place, marker="o", ms=1.55 * self.size + 1, mfc="none", mec=INK, mew=self.size / 11)
+        else:
+            self._plot(place, ms=max(self.size, 9) * 1.25, **_STAR)
+
+    def refute(self, points: PointSet, labels: Labels, conflict: Conflict | None) -> None:
+        """An impossible labelling, with the reason if it is known."""
+        if conflict and conflict.overlap:
+            self.hulls(points, labels)
+        self.mark(points, labels, conflict.indices if conflict else None)
+        if conflict and conflict.overlap:
+            self.star(conflict.overlap.point, points)
+
+    def _plot(self, places: Floats, **style: Any) -> None:
+        if len(places):
+            self.ax.plot(*places.T, ls="", zorder=3, rasterized=len(places) > _MOST_VECTOR_POINTS, **style)
+
+
+def key(ax: Axes, drop: float, *, shaded: bool) -> None:
+    """What the marks mean, `drop` points below the axes."""
+    handles: list[Artist] = [
+        Line2D([], [], marker=shape, ms=8 * scale, color=colour, mew=0, ls="", label="+1" if label else "−1")
+        for label, (colour, shape, _, scale) in _SIDES.items()
+    ]
+    if shaded:
+        handles.append(Patch(fc=REGION, ec=PLUS, lw=0.8, label="where the hypothesis says +1"))
+    below = ax.transAxes + ScaledTranslation(0, -drop / 72, ax.figure.dpi_scale_trans)
+    ax.legend(
+        handles=handles,
+        loc="upper left",
+        bbox_to_anchor=(0, 0),
+        bbox_transform=below,
+        ncols=len(handles),
+        frameon=False,
+        fontsize=9,
+        labelcolor=MUTED,
+        handlelength=1.1,
+        handletextpad=0.5,
+        borderpad=0,
+        borderaxespad=0,
+    )
+
+
+def _hull(places: Floats) -> Floats:
+    """Andrew's monotone chain, which unlike Qhull takes collinear and repeated points."""
+    ordered = np.unique(places, axis=0).tolist()
+    outline = []
+    for run in (ordered, ordered[::-1]):
+        chain: list[list[float]] = []
+        for x, y in run:
+            while len(chain) > 1:
+                (x0, y0), (x1, y1) = chain[-2:]
+                if (x1 - x0) * (y - y0) > (y1 - y0) * (x - x0):
+                    break
+                chain.pop()
+            chain.append([x, y])
+        outline += chain
+    return np.array(outline)

@@ -1,0 +1,85 @@
+"""What all pictures share: colours, the figure, and text that stays text."""
+
+import io
+import textwrap
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+# Blue and vermilion stay apart for colour-blind readers; the shapes do the same in print.
+PLUS, MINUS = "#1b6ca8", "#d55e00"
+REGION, IMPOSSIBLE = "#d3e5f4", "#f1f0ee"
+INK, MUTED, FAINT = "#22262a", "#667079", "#ccd2d7"
+SERIES = (PLUS, MINUS, "#00916e", "#b8599b", "#c99700", "#56a8d9", INK)
+
+PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
+"""For any text that a user may have written."""
+
+_TITLE, _SUBTITLE = 12.0, 9.0
+_INCHES_PER_LETTER = 0.0078
+"""At a size of one point."""
+
+
+class Picture(Figure):
+    """A figure that a notebook shows, though pyplot has never heard of it."""
+
+    def _repr_png_(self) -> bytes:
+        content = io.BytesIO()
+        self.savefig(content, format="png", dpi=110, bbox_inches="tight")
+        return content.getvalue()
+
+
+def axes_or_new(ax: Axes | None, width: float, height: float) -> Axes:
+    """`ax`, or else axes of this size in inches, on a new figure with room for a heading and a key."""
+    if ax is not None:
+        return ax
+    whole = width + 1.3, height + 2.0
+    box = 0.9 / whole[0], 1.0 / whole[1], width / whole[0], height / whole[1]
+    return Picture(figsize=whole).add_axes(box)
+
+
+def inches(ax: Axes) -> tuple[float, float]:
+    box = ax.get_window_extent()
+    return box.width / ax.figure.dpi, box.height / ax.figure.dpi
+
+
+def printable(text: object, most: int = 200) -> str:
+    r"""One line, without the control characters that would break an SVG file.
+
+    >>> printable("a\nb\x00 is long", most=9)
+    'a b? is …'
+    """
+    line = "".join(letter if letter.isprintable() else "?" for letter in " ".join(str(text).split()))
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def heading(ax: Axes, title: str, *notes: str) -> None:
+    """The answer above the axes, and under it in smaller type what was asked."""
+
+    def wrapped(text: str, size: float) -> list[str]:
+        letters = max(20, int(inches(ax)[0] / (size * _INCHES_PER_LETTER)))
+        return textwrap.wrap(printable(text), letters, max_lines=2, placeholder=" …", break_on_hyphens=False)
+
+    lines = [line for note in notes for line in wrapped(note, _SUBTITLE)]
+    ax.annotate(
+        "\n".join(lines),
+        (0, 1),
+        (0, 7),
+        xycoords="axes fraction",
+        textcoords="offset points",
+        va="bottom",
+        color=MUTED,
+        size=_SUBTITLE,
+        linespacing=1.3,
+        **PLAIN,
+    )
+    pad = 12 + 1.4 * _SUBTITLE * len(lines)
+    ax.set_title("\n".join(wrapped(title, _TITLE)), loc="left", pad=pad, color=INK, size=_TITLE, **PLAIN)
+
+
+def tidy(ax: Axes, *spines: str) -> None:
+    """Quiet ticks, and only these sides of the box."""
+    for side, spine in ax.spines.items():
+        spine.set(visible=side in spines, color=FAINT, linewidth=0.8)
+    ax.tick_params(which="both", color=FAINT, labelcolor=MUTED, labelsize=9)

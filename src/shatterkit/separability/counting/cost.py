@@ -36,9 +36,7 @@ def check_size(vectors: Integers) -> None:
     """Refuse a count that only some structure could shorten, where even looking for one would take long."""
     n, rank = len(vectors), min(vectors.shape)
     if vectors.size * (rank * magnitude(vectors[:100]).bit_length() + 300) > _MAX_FRAME_BITS:
-        if (least := least_rank(vectors, 40)) < 40:
-            rank = least
-        _check(vectors, math.log10(steps(n, min(rank, n - rank)) + 1), "up to")
+        _check(vectors, math.log10(1 + steps(n, min(least_rank(vectors, 40), n - rank))), "could take over")
 
 
 def check_cost(vectors: Integers, symmetries: float = 1) -> None:
@@ -49,7 +47,7 @@ def check_cost(vectors: Integers, symmetries: float = 1) -> None:
     # However few the chambers, the walk meets every subset of a basis, and its steps are dear in high rank.
     least = 2**rank * rank**2
     if math.log10(max(least, steps(n, rank))) - log_gain > _LOG_LIMIT:
-        _check(vectors, max(math.log10(least), log_chambers(vectors)) - log_gain, "about")
+        _check(vectors, max(math.log10(least), log_chambers(vectors)) - log_gain, "would take about")
 
 
 def _check(vectors: Integers, log_steps: float, hedge: str) -> None:
@@ -57,7 +55,7 @@ def _check(vectors: Integers, log_steps: float, hedge: str) -> None:
         power = log_steps - _LOG_YEAR
         years = f"{10**power:.0f}" if power < 3 else f"10^{power:.0f}"
         raise LimitError(
-            f"counting the chambers of {len(vectors):,} hyperplanes would take {hedge} {years} core-years, "
+            f"counting the chambers of {len(vectors):,} hyperplanes {hedge} {years} core-years, "
             f"and the limit is {MAX_CORE_YEARS}; use fewer points or dimensions"
         )
 

@@ -57,7 +57,7 @@ def parallels(vectors: Integers) -> Parallels:
 
 
 def least_rank(vectors: Integers, sample: int) -> int:
-    """The rank of about so many vectors, taken from all over."""
+    """The rank of about so many vectors, taken from all over: a lower bound."""
     from flint import fmpz_mat
 
     return fmpz_mat(vectors[:: len(vectors) // sample | 1].tolist()).rank()

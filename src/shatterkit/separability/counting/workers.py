@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -89,27 +89,33 @@ def _cluster(address: str) -> Iterator[Setting]:
 
 
 def add_up(arrangement: Arrangement, improve: Callable[[Sum], Sum | None] = lambda reached: None) -> int:
-    """The value of an arrangement's pieces, run once `improve` can make no cheaper ones of them."""
+    """The value of an arrangement's pieces, which are run once `improve` can make no cheaper ones of them."""
+    from concurrent.futures import BrokenExecutor, CancelledError
+
     checkpoint = setting.get().checkpoint
+
+    def noted(reached: Sum) -> Sum:
+        if checkpoint:
+            checkpoint.note(arrangement, reached)
+        return reached
+
     reached = (checkpoint and checkpoint.recall(arrangement)) or arrangement.whole()
     try:
         while better := improve(reached):
-            reached = better
-            if checkpoint:
-                checkpoint.note(arrangement, reached)
-        for reached in _turns(arrangement, reached):  # noqa: B020
-            if checkpoint:
-                checkpoint.note(arrangement, reached)
-    except BaseException:
-        if checkpoint:
+            reached = noted(better)
+        with closing(_turns(arrangement, reached)) as turns:
+            for later in turns:
+                reached = noted(later)
+    except (BrokenExecutor, CancelledError) as error:
+        raise Undecided("the workers were lost before the count was done") from error
+    finally:
+        if checkpoint and reached.pieces:
             checkpoint.write()
-        raise
-    if reached.total.denominator != 1:
-        raise ArithmeticError("the pieces of a count do not add up to a whole number")
+    assert reached.total.denominator == 1
     return reached.total.numerator
 
 
-def _turns(arrangement: Arrangement, start: Sum) -> Iterator[Sum]:
+def _turns(arrangement: Arrangement, start: Sum) -> Generator[Sum]:
     """Keep every worker busy, and give the whole sum each time that one comes back."""
     from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
@@ -132,22 +138,13 @@ def _turns(arrangement: Arrangement, start: Sum) -> Iterator[Sum]:
             for bundle in _deal(arrangement, waiting, width() - len(running)):
                 running[pool.submit(arrangement.work, bundle, turn)] = bundle
             for future in wait(running, _TURN, FIRST_COMPLETED).done:
-                done, left = _result(future)
+                done, left = future.result()
                 steps = sum(map(arrangement.steps, running.pop(future))) - sum(map(arrangement.steps, left))
                 total += done
                 waiting += left
                 yield Sum(total, [*waiting, *chain(*running.values())])
                 advance(steps)
             check_time()
-
-
-def _result(future: Future[Sum]) -> Sum:
-    from concurrent.futures import BrokenExecutor, CancelledError
-
-    try:
-        return future.result()
-    except (BrokenExecutor, CancelledError) as error:
-        raise Undecided("the workers were lost before the count was done") from error
 
 
 def _deal(arrangement: Arrangement, waiting: list[Piece], idle: int) -> Iterator[list[Piece]]:

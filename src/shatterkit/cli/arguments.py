@@ -38,6 +38,16 @@ def _reading(given: dict[str, Any]) -> ReadOptions:
     return ReadOptions(**{field.name: given.pop(field.name) for field in fields(ReadOptions)})
 
 
+def takes_reading(answer: Callback) -> Callback:
+    """Pass on how to read a points file, as `reading`."""
+
+    @functools.wraps(answer)
+    def callback(**given: Any) -> Any:
+        return answer(reading=_reading(given), **given)
+
+    return _decorated(callback, *_READING)
+
+
 def takes_points(answer: Callback) -> Callback:
     """Pass on POINTS as `points`."""
 

@@ -1,0 +1,1 @@
+"""Timing workloads with every answer checked, and timing a user's own enumerator beside ours."""

@@ -1,0 +1,115 @@
+"""A user's own enumerator beside ours: which is faster, and where they differ."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from shatterkit.bench.timing import show_seconds, timed
+from shatterkit.classes.instance import Instance, show_parameters
+from shatterkit.classes.plugins import describe_failure, load_from_file
+from shatterkit.classes.routes.route import Parameters
+from shatterkit.errors import InputError, OutOfTime
+from shatterkit.families.family import Family
+from shatterkit.families.packed import pack
+from shatterkit.points.labels import as_labels
+from shatterkit.points.pointset import PointSet
+from shatterkit.results import Report, Result, Status, Table
+
+Enumerator = Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Comparison(Result):
+    instance: Instance
+    agrees: bool
+    against: str
+    count: int
+    seconds: float
+    their_count: int
+    their_seconds: float
+    missed: str | None = None
+    """The first dichotomy that the other enumerator leaves out."""
+    parameters: Parameters | None = None
+    """Parameters that give it."""
+    invented: str | None = None
+    """The first labelling that it lists, and that the class cannot give."""
+
+    @property
+    def status(self) -> Status:
+        return Status.ANSWERED if self.agrees else Status.FOUND_FALSE
+
+    def report(self) -> Report:
+        yield f"{self.against} {'agrees' if self.agrees else 'disagrees'}"
+        if self.missed is not None:
+            yield f"It misses {self.missed}, given by {show_parameters(self.parameters or {})}."
+        if self.invented is not None:
+            yield f"It invents {self.invented}, which no hypothesis gives."
+        rows = [("shatterkit", self.count, self.seconds), (self.against, self.their_count, self.their_seconds)]
+        yield Table(("", "dichotomies", "time"), [(who, f"{n:,}", show_seconds(t)) for who, n, t in rows])
+
+
+def compare(instance: Instance, against: str | Enumerator) -> Comparison:
+    hypotheses, points = instance.hypotheses, instance.points
+    name = against if isinstance(against, str) else getattr(against, "__name__", "the function")
+    answer, their_seconds = _run(name, _loaded(against), points)
+    if isinstance(answer, Integral):
+        count, seconds = timed(lambda: hypotheses.count(points))
+        return Comparison(instance, count == answer, name, count, seconds, int(answer), their_seconds)
+    theirs = _as_family(name, answer, len(points))
+    ours, seconds = timed(lambda: hypotheses.family(points))
+    missed, invented = _first_outside(ours, theirs), _first_outside(theirs, ours)
+    parameters = None if missed is None else hypotheses.witness(points, as_labels(missed, len(points)))
+    return Comparison(
+        instance, ours == theirs, name, len(ours), seconds, len(theirs), their_seconds, missed, parameters, invented
+    )
+
+
+def _loaded(against: str | Enumerator) -> Enumerator:
+    if not isinstance(against, str):
+        return against
+    file, _, name = against.rpartition(":")
+    if not file.endswith(".py"):
+        raise InputError(f"cannot compare with {against[:80]!r}; name a function as my_file.py:function")
+    with redirect_stdout(sys.stderr):
+        function: Enumerator = load_from_file(file, name)
+    return function
+
+
+def _run(name: str, function: Enumerator, points: PointSet) -> tuple[Any, float]:
+    """What it prints goes to standard error, to keep out of the report."""
+    array = points.numerators if set(points.denominators) <= {1} else np.array(list(points), dtype=object)
+
+    def answer() -> Any:
+        result = function(array.copy())
+        return list(result) if isinstance(result, Iterator) else result
+
+    try:
+        with redirect_stdout(sys.stderr):
+            return timed(answer)
+    except OutOfTime:
+        raise
+    except Exception as error:
+        raise InputError(f"{name} failed: {describe_failure(error)}") from error
+
+
+def _as_family(name: str, answer: Any, n: int) -> Family:
+    try:
+        if isinstance(answer, str) or not isinstance(answer, Iterable):
+            raise InputError(f"it is a {type(answer).__name__}; return labellings, or their number")
+        if isinstance(answer, np.ndarray) and answer.shape[1:] == (n,):
+            return Family.from_array(answer)
+        labels = [as_labels(labelling, n) for labelling in answer]
+        return Family(pack(np.array(labels, dtype=np.bool_).reshape(len(labels), n)), n)
+    except InputError as error:
+        raise InputError(f"cannot read the answer of {name}: {error}") from error
+
+
+def _first_outside(family: Family, other: Family) -> str | None:
+    whole_row = np.dtype((np.void, 8 * family.rows.shape[1]))
+    outside = ~np.isin(family.rows.view(whole_row), other.rows.view(whole_row), assume_unique=True).ravel()
+    return next(iter(Family(family.rows[outside][:1], family.n)), None)

@@ -1,0 +1,38 @@
+"""The one way in: named workloads, a class on given points, or a comparison."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from shatterkit.bench.comparison import Comparison, Enumerator, compare
+from shatterkit.bench.timing import Benchmark, run_on_points, run_workloads
+from shatterkit.classes.instance import Instance
+from shatterkit.classes.naming import ClassLike
+from shatterkit.errors import InputError
+
+
+def benchmark(
+    hypotheses: ClassLike | None = None,
+    points: Any = None,
+    *,
+    workloads: Sequence[str] = (),
+    against: str | Enumerator | None = None,
+) -> Benchmark | Comparison:
+    """Time named workloads (by default all), or a class on given points, and check every answer.
+
+    `against` is another enumerator: a function, or "my_file.py:function". It gets the points as an array of
+    integers or, where need be, of `Fraction`s, and returns their labellings in any form, or just their number.
+
+    >>> [timing.count for timing in benchmark("intervals", [1, 2, 3, 4]).timings]
+    [2, 4, 11]
+    >>> wrong = benchmark("thresholds", [1, 2], against=lambda points: ["--", "++", "+-"])
+    >>> wrong.missed, wrong.invented
+    ('-+', '+-')
+    """
+    if hypotheses is None:
+        if against is not None or points is not None:
+            raise InputError('give a class and points to time, such as affine "grid(3,3)"')
+        return run_workloads(workloads)
+    if workloads:
+        raise InputError("give either workloads, or a class and points")
+    instance = Instance.on_points(hypotheses, points)
+    return run_on_points(instance) if against is None else compare(instance, against)

@@ -1,0 +1,138 @@
+"""Time a question at several sizes, and check each answer in another way."""
+
+import math
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from shatterkit.bench.workloads import WORKLOADS, Task, Workload
+from shatterkit.classes.instance import Instance
+from shatterkit.errors import unknown
+from shatterkit.results import Report, Result, Status, Table, counted
+from shatterkit.runtime.work import check_time, threads
+
+Value = TypeVar("Value")
+
+_REPEATS, _ENOUGH_SECONDS, _LONG_SECONDS = 5, 0.2, 15
+_MAX_LISTED = 10**9
+"""Dichotomies times points, up to which a count is checked by listing."""
+
+
+@dataclass(frozen=True)
+class Timing:
+    workload: str
+    task: Task
+    size: int
+    """The number of points."""
+    dimension: int
+    count: int
+    seconds: float
+    checked_by: str
+    correct: bool
+    exponent: float | None = None
+    """The k for which time grew like size^k since the size before."""
+
+
+@dataclass(frozen=True)
+class Benchmark(Result):
+    correct: bool
+    timings: tuple[Timing, ...]
+    threads: int
+
+    @property
+    def status(self) -> Status:
+        return Status.ANSWERED if self.correct else Status.FOUND_FALSE
+
+    def report(self) -> Report:
+        wrong = sum(not timing.correct for timing in self.timings)
+        verdict = f"{counted(wrong, 'answer')} FAILED the check" if wrong else "Every answer passed its check"
+        yield f"{verdict}. Times are the best of a few runs, once compiled, on {counted(self.threads, 'thread')}."
+        yield Table(
+            ("workload", "task", "points", "dimension", "dichotomies", "time", "growth", "checked by"),
+            [
+                (
+                    *(row.workload, row.task, row.size, row.dimension, f"{row.count:,}", show_seconds(row.seconds)),
+                    "" if row.exponent is None else f"n^{row.exponent:.1f}",
+                    row.checked_by + ("" if row.correct else ": FAILED"),
+                )
+                for row in self.timings
+            ],
+        )
+
+
+def show_seconds(seconds: float) -> str:
+    """
+    >>> show_seconds(0.001234), show_seconds(75)
+    ('1.23 ms', '75.00 s')
+    """
+    return f"{1000 * seconds:.3g} ms" if seconds < 0.999 else f"{seconds:.2f} s"
+
+
+def timed(run: Callable[[], Value]) -> tuple[Value, float]:
+    """A function's value and its best time. The first run may compile, so it stands alone only if it is long."""
+    times: list[float] = []
+    while len(times) <= _REPEATS and sum(times[1:]) < _ENOUGH_SECONDS and sum(times) < _LONG_SECONDS:
+        check_time()
+        start = time.perf_counter()
+        value = run()
+        times.append(time.perf_counter() - start)
+    return value, min(times)
+
+
+def run_workloads(names: Iterable[str]) -> Benchmark:
+    chosen = list(names) or list(WORKLOADS)
+    for name in chosen:
+        if name not in WORKLOADS:
+            raise unknown("workload", name, WORKLOADS)
+    return _benchmark({name: WORKLOADS[name] for name in chosen})
+
+
+def run_on_points(instance: Instance) -> Benchmark:
+    """Count on a quarter, a half and all of the points."""
+    n = len(instance.points)
+    sizes = tuple(sorted({-(-n // 4), -(-n // 2), n}))
+    workload = Workload(instance.hypotheses, lambda size: instance.points.take(range(size)), sizes)
+    return _benchmark({str(instance.hypotheses): workload})
+
+
+def _benchmark(workloads: dict[str, Workload]) -> Benchmark:
+    timings = tuple(timing for name, workload in workloads.items() for timing in _measure(name, workload))
+    return Benchmark(all(timing.correct for timing in timings), timings, threads())
+
+
+def _measure(name: str, workload: Workload) -> list[Timing]:
+    # The largest goes first, so that the smaller ones too find the kernels loaded.
+    timings = [_timing(name, workload, size) for size in reversed(workload.sizes)][::-1]
+    return timings[:1] + [
+        replace(row, exponent=math.log(row.seconds / before.seconds, row.size / before.size))
+        for before, row in pairwise(timings)
+    ]
+
+
+def _timing(name: str, workload: Workload, size: int) -> Timing:
+    instance = Instance.on_points(workload.hypotheses, workload.points(size))
+    task = _listed if workload.task == "list" else _counted
+    count, seconds = timed(lambda: task(instance))
+    check, expected = ("theorem", workload.theorem(size)) if workload.theorem else _check(instance, count)
+    n = len(instance.points)
+    return Timing(name, workload.task, n, instance.dimension, count, seconds, check, correct=count == expected)
+
+
+def _counted(instance: Instance) -> int:
+    return instance.hypotheses.count(instance.points)
+
+
+def _listed(instance: Instance) -> int:
+    return sum(map(len, instance.hypotheses.watched_blocks(instance.points)))
+
+
+def _check(instance: Instance, count: int) -> tuple[str, int]:
+    """The name of another way to the count, and what it gives."""
+    n = len(instance.points)
+    if count * n <= _MAX_LISTED:
+        return "listing", _listed(instance)
+    return "shuffling", instance.hypotheses.count(instance.points.take(np.random.default_rng(0).permutation(n)))

@@ -1,0 +1,46 @@
+"""The named workloads: one question, asked about point sets of growing size."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import comb
+from typing import Any, Literal
+
+import numpy as np
+
+from shatterkit.classes.naming import ClassLike
+
+Task = Literal["count", "list"]
+
+
+@dataclass(frozen=True)
+class Workload:
+    hypotheses: ClassLike
+    points: Callable[[int], Any]
+    sizes: tuple[int, ...]
+    task: Task = "count"
+    theorem: Callable[[int], int] | None = None
+    """The answer at each size, where a theorem gives it."""
+
+
+def _cover(dimension: int) -> Callable[[int], int]:
+    """Cover's count of the affine dichotomies of points in general position."""
+    return lambda n: 2 * sum(comb(n - 1, k) for k in range(dimension + 1))
+
+
+def _floats(n: int) -> Any:
+    return np.random.default_rng(0).normal(size=(n, 3))
+
+
+WORKLOADS = {
+    "2d": Workload("affine", "random({}, d=2)".format, (250, 500, 1000)),
+    "3d": Workload("affine", "random({}, d=3)".format, (50, 100, 200)),
+    "5d": Workload("affine", "random({}, d=5)".format, (20, 30, 50)),
+    "8d": Workload("affine", "random({}, d=8)".format, (16, 20, 24)),
+    "grids": Workload("affine", "grid({0},{0})".format, (10, 20, 30)),
+    "floats": Workload("affine", _floats, (50, 100, 200)),
+    "wide": Workload("affine", "moment({}, d=30)".format, (34, 36, 38), theorem=_cover(30)),
+    "cubes": Workload("affine", "cube({})".format, (5, 6, 7, 8)),
+    "listing": Workload("affine", "moment({}, d=5)".format, (16, 32, 64), "list", _cover(5)),
+    "line": Workload("intervals", range, (10**3, 10**4, 10**5), theorem=lambda n: comb(n + 1, 2) + 1),
+    "boxes": Workload("rectangles", "random({})".format, (25, 50, 100)),
+}

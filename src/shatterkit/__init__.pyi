@@ -12,6 +12,10 @@ from .api.dichotomies import sauer as sauer
 from .api.dichotomies import shatters as shatters
 from .api.dimension import growth as growth
 from .api.dimension import vc_dimension as vc_dimension
+from .api.learning import erm as erm
+from .api.learning import gap as gap
+from .api.learning import rademacher as rademacher
+from .bench.running import benchmark as benchmark
 from .classes.base import FiniteClass as FiniteClass
 from .classes.base import FormulaClass as FormulaClass
 from .classes.base import HypothesisClass as HypothesisClass

@@ -10,8 +10,12 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from shatterkit.errors import InputError, OutOfTime
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 DEFAULT_TIMEOUT = 30.0
 """Seconds, for a search that can stop early with bounds."""
@@ -25,6 +29,7 @@ class _Conditions:
     deadline: float = math.inf
     jobs: int | None = None
     watcher: Watcher = lambda label, total: nullcontext(lambda steps: None)
+    is_abandoned: Callable[[], bool] = lambda: False
 
 
 _UNLIMITED = _Conditions()
@@ -53,7 +58,13 @@ def limits(timeout: float | None = None, jobs: int | None = None, watcher: Watch
 
 
 def seconds_left() -> float:
-    return _current.get().deadline - time.monotonic()
+    conditions = _current.get()
+    return 0.0 if conditions.is_abandoned() else conditions.deadline - time.monotonic()
+
+
+def share_of_time(share: float) -> AbstractContextManager[None]:
+    """Run a block within part of the time that is left, so that there is some for what follows."""
+    return limits(timeout=max(seconds_left() * share, 1e-9))
 
 
 def check_time() -> None:
@@ -65,6 +76,26 @@ def check_time() -> None:
 def threads() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return _current.get().jobs or usable or 1
+
+
+@contextmanager
+def thread_pool(size: int | None = None) -> Iterator[Callable[..., "Future[Any]"]]:
+    """Give a `submit` whose tasks share the caller's deadline, and run out of time when the block is left.
+
+    >>> with thread_pool() as submit:
+    ...     submit(pow, 2, 10).result()
+    1024
+    """
+    from concurrent.futures import ThreadPoolExecutor
+
+    outer, is_over = _current.get(), False
+    inner = replace(outer, watcher=_UNLIMITED.watcher, is_abandoned=lambda: is_over or outer.is_abandoned())
+    pool = ThreadPoolExecutor(size or threads(), initializer=_current.set, initargs=(inner,))
+    try:
+        yield pool.submit
+    finally:
+        is_over = True
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

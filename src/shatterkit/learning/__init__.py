@@ -1,0 +1,1 @@
+"""Rademacher complexity, risk minimisation and generalization bounds."""

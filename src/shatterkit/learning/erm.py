@@ -1,0 +1,79 @@
+"""Empirical risk minimisation: the fewest errors that a class makes on labelled points."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from shatterkit.classes.instance import Instance, show_parameters
+from shatterkit.classes.routes.route import Parameters
+from shatterkit.errors import OutOfTime, Undecided
+from shatterkit.learning.optimum.optimiser import Optimiser
+from shatterkit.points.labels import show_labels
+from shatterkit.points.pointset import Labels
+from shatterkit.results import Report, Result, Status, Table, counted
+from shatterkit.runtime.work import share_of_time
+
+_MOST_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class LeastRisk(Result):
+    """The hypothesis with these `parameters` makes `errors` errors, and none makes fewer than `lower`."""
+
+    instance: Instance
+    errors: int
+    parameters: Parameters | None
+    """None only if time ran out before they were worked out."""
+    optimal: bool
+    """Whether it is proved that no hypothesis does better."""
+    lower: int
+    risk: Fraction
+    labels: str
+    predictions: str
+    misclassified: tuple[int, ...]
+
+    @property
+    def status(self) -> Status:
+        return Status.ANSWERED if self.optimal and self.parameters is not None else Status.UNDECIDED
+
+    def report(self) -> Report:
+        among = f"of {counted(len(self.labels), 'point')}"
+        if self.optimal:
+            yield f"Fewest errors: {self.errors} {among} (risk {self.risk}), proved optimal."
+        else:
+            yield f"Fewest errors: undecided. It is at least {self.lower} and at most {self.errors} {among}."
+            yield f"The best hypothesis found makes {self.errors}; a longer --timeout may settle it."
+        yield (
+            "Time ran out before its parameters were known."
+            if self.parameters is None
+            else show_parameters(self.parameters)
+        )
+        if shown := self.misclassified[:_MOST_SHOWN]:
+            yield "Misclassified" + (f" (the first {len(shown)}):" if len(shown) < self.errors else ":")
+            yield Table(("index", "point", "label"), [(i, self.instance.show(i), self.labels[i]) for i in shown])
+
+
+def least_risk(instance: Instance, labels: Labels) -> LeastRisk:
+    hypotheses, points = instance.hypotheses, instance.points
+    predictions, shortfall = labels, 0
+    if len(points):
+        with share_of_time(0.9):
+            predictions, shortfall = Optimiser(hypotheses, points).best(np.where(labels, 1, -1))
+    parameters = None
+    with suppress(OutOfTime):
+        if (parameters := hypotheses.witness(points, predictions)) is None:
+            raise Undecided(f"{hypotheses} is faulty: it has no parameters for a labelling that it lists")
+    wrong = tuple(np.flatnonzero(predictions != labels).tolist())
+    return LeastRisk(
+        instance,
+        errors=len(wrong),
+        parameters=parameters,
+        optimal=shortfall == 0,
+        lower=len(wrong) - shortfall,
+        risk=Fraction(len(wrong), len(points) or 1),
+        labels=show_labels(labels),
+        predictions=show_labels(predictions),
+        misclassified=wrong,
+    )

@@ -1,0 +1,88 @@
+"""The state that searches share: the best hypothesis so far, and a proved bound on how good one can be."""
+
+import heapq
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatterkit.errors import LimitError, OutOfTime, Undecided
+from shatterkit.points.pointset import Labels
+from shatterkit.runtime.work import progress
+
+Weights = NDArray[np.int64]
+Indices = NDArray[np.intp]
+
+Search = Iterator[None]
+"""Works on a record, and yields often enough to take turns with others."""
+Node = Callable[[], Iterable[tuple[int, "Node"]]]
+"""A set of hypotheses. Calling it splits it into parts, each with a lower bound on its loss."""
+
+HEAD_START = 0.5
+"""Seconds that each search runs before the next one joins in."""
+MAX_OPEN_NODES = 200_000
+
+
+class Record:
+    """Each point wants a label, and costs its weight if it does not get it."""
+
+    def __init__(self, wanted: Labels, weights: Weights) -> None:
+        self.wanted, self.weights = wanted, weights
+        self.wrong: Labels | None = None
+        """The points that the best hypothesis so far gets wrong."""
+        self.loss = int(weights.sum()) + 1
+        self.lower = 0
+
+    @property
+    def gains(self) -> Weights:
+        """What each point saves by being +1."""
+        return np.where(self.wanted, self.weights, -self.weights)
+
+    def offer(self, wrong: Labels) -> None:
+        """Some hypothesis is known to get exactly these points wrong."""
+        if (loss := int(self.weights[wrong].sum())) < self.loss:
+            self.wrong, self.loss = wrong, loss
+
+
+def best_first(record: Record, root: Node) -> Search:
+    """Branch and bound. It turns to depth first where open nodes would fill the memory."""
+    ticks = count(0, -1)
+    heap = [(0, next(ticks), root)]
+    stack: list[tuple[int, int, Node]] = []
+    while stack or (heap and heap[0][0] < record.loss):
+        if not stack:
+            stack.append(heapq.heappop(heap))
+            record.lower = max(record.lower, stack[0][0])
+        bound, _, node = stack.pop()
+        for lower, child in node() if bound < record.loss else ():
+            entry = (max(bound, lower), next(ticks), child)
+            if len(heap) >= MAX_OPEN_NODES:
+                stack.append(entry)
+            elif lower < record.loss:
+                heapq.heappush(heap, entry)
+        yield
+    record.lower = record.loss
+
+
+def race(record: Record, searches: Sequence[Search]) -> None:
+    """Share the time among searches until the record is proved best. One that gives up leaves the others."""
+    spent = {search: place * HEAD_START for place, search in enumerate(searches)}
+    failure: Exception = Undecided("no search could settle the least risk")
+    with progress("search steps") as advance:
+        while record.lower < record.loss:
+            if not spent:
+                raise failure
+            search, start = min(spent, key=spent.__getitem__), time.perf_counter()
+            try:
+                next(search)
+                spent[search] += time.perf_counter() - start
+            except StopIteration:
+                del spent[search]
+            except OutOfTime:
+                raise
+            except (LimitError, Undecided) as error:
+                failure = error
+                del spent[search]
+            advance(1)

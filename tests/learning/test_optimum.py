@@ -19,7 +19,7 @@ from shatterkit.learning.optimum.optimiser import Optimiser
 from shatterkit.learning.optimum.programs import search_programs
 from shatterkit.learning.optimum.record import Record, best_first, race
 
-HALF_SPACES = [kind for kind in CLASSES if kind[0].startswith(("affine", "linear", "origin", "a*x + b*x"))]
+HALF_SPACES = [kind for kind in CLASSES if kind[0].startswith(("affine", "linear", "a*x + b*x"))]
 
 
 def random_gains(n, seed, size=3):

@@ -52,7 +52,7 @@ def rademacher(**given: Any) -> Result:
 
 @command(
     "shatter erm intervals 1,2,3,4,5 --labels=+-++-",
-    "shatter erm affine iris.csv --positive versicolor --negative virginica",
+    "shatter erm affine iris.csv --label-column species --positive setosa",
     timeout=DEFAULT_TIMEOUT,
 )
 @takes_class_and_points

@@ -13,8 +13,8 @@ from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.plots.frame import Frame
 from shatterkit.plots.gallery import SECONDS_TO_POLISH, any_labellings, frame_for, panels
 from shatterkit.plots.grid import described, draw_grid, draw_hypothesis
-from shatterkit.plots.regions import condition_field
-from shatterkit.plots.room import has_room, with_room
+from shatterkit.plots.regions import condition_field, is_about_origin
+from shatterkit.plots.room import Labelled
 from shatterkit.plots.scene import Scene, key
 from shatterkit.plots.style import axes_or_new, heading
 from shatterkit.points.labels import as_labels
@@ -26,6 +26,7 @@ from shatterkit.runtime.work import limits
 from shatterkit.separability.radon import Radon
 
 _BELOW_TICKS = 38
+_LONGEST_PARAMETERS = 100
 
 
 def draw_realization(result: Realization, ax: Axes | None) -> Axes:
@@ -34,14 +35,18 @@ def draw_realization(result: Realization, ax: Axes | None) -> Axes:
     labels, frame = as_labels(result.labels, len(points)), frame_for(hypotheses, points)
     formula = hypotheses.formula_in(points.dimension)
     scene = _scene(ax, frame, len(points), formula.coordinates if formula else None)
+    if is_about_origin(hypotheses, points.dimension):
+        scene.origin()
     shaded = False
     if (parameters := result.parameters) is not None:
-        if not has_room(hypotheses, points, labels, frame, parameters):
+        labelled = Labelled(hypotheses, points, labels, frame)
+        if not labelled.has_room(parameters):
             with limits(timeout=SECONDS_TO_POLISH / 4):
-                parameters = with_room(hypotheses, points, labels, frame, parameters)
+                parameters = labelled.with_room(parameters)
         shaded = draw_hypothesis(scene, hypotheses, parameters)
         scene.mark(points, labels)
         title, note = "This labelling is realizable", show_parameters(parameters)
+        note *= len(note) <= _LONGEST_PARAMETERS
     else:
         scene.refute(points, labels, result.conflict)
         title, note = "This labelling is impossible", "No hypothesis gives the darker points their labels."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatterkit.errors import InputError
-from shatterkit.points.pointset import PointSet
+from shatterkit.points.pointset import Point, PointSet
 
 Floats = NDArray[np.float64]
 
@@ -95,6 +96,10 @@ class Frame:
         """Of both axes. A line is drawn at height 0."""
         return [span.limits for span in self.spans] + [(-1.0, 1.0)] * self.is_line
 
+    def at(self, shares: Sequence[Fraction]) -> Point:
+        """The point that is these shares, from −1 to 1, of the way from the middle to the edges."""
+        return tuple(span.middle + span.half * share for span, share in zip(self.spans, shares, strict=True))
+
     def place(self, points: PointSet) -> Floats:
         """Where to draw each point, with shape (n, 2)."""
         axes = zip(self.spans, points.numerators.T, points.denominators, strict=True)
@@ -108,13 +113,13 @@ def check_drawable(dimension: int) -> None:
 
 
 def round_down(value: Fraction) -> Fraction:
-    """To one significant digit.
+    """To one significant digit and a half.
 
     >>> round_down(Fraction(2, 7))
-    Fraction(1, 5)
+    Fraction(1, 4)
     """
-    step = Fraction(10) ** _log10(value)
-    return max(1, value // step) * step
+    step = Fraction(10) ** _log10(value) / 2
+    return value // step * step
 
 
 def _log10(value: Fraction) -> int:

@@ -15,7 +15,7 @@ from shatterkit.families.family import Family
 from shatterkit.families.packed import unpack
 from shatterkit.plots.frame import Frame
 from shatterkit.plots.regions import is_about_origin
-from shatterkit.plots.room import with_room
+from shatterkit.plots.room import Labelled
 from shatterkit.points.labels import as_labels, show_labels
 from shatterkit.points.pointset import Labels, PointSet
 from shatterkit.questions.realization import all_labellings
@@ -103,7 +103,7 @@ def panels(
                 if witness is None:
                     conflict = hypotheses.refute(points, labels)
                 else:
-                    witness = with_room(hypotheses, points, labels, frame, witness)
+                    witness = Labelled(hypotheses, points, labels, frame).with_room(witness)
             found.append(Panel(show_labels(labels), witness, conflict))
             advance(1)
     return tuple(found)

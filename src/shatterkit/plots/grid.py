@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 
 from shatterkit.classes.base import HypothesisClass
+from shatterkit.classes.catalog.convex import ConvexSets
 from shatterkit.classes.instance import Instance
 from shatterkit.classes.listed import Listed
 from shatterkit.classes.routes.route import Parameters
@@ -42,8 +43,9 @@ def described(instance: Instance) -> str:
 
 def draw_hypothesis(scene: Scene, hypotheses: HypothesisClass, parameters: Parameters) -> bool:
     """Shade where it says +1, and say whether that is known."""
-    if is_about_origin(hypotheses, len(scene.frame.spans)):
-        scene.origin()
+    if isinstance(hypotheses, ConvexSets) and not scene.frame.is_line:  # its `predict` solves a linear program
+        scene.shade_hull(parameters["hull"])
+        return True
     field = hypothesis_field(hypotheses, parameters, scene.frame)
     scene.shade(field)
     return field is not None
@@ -66,7 +68,7 @@ def draw_grid(
     ax = axes_or_new(ax, columns * (width + _GAP) - _GAP, rows * (height + _CAPTION))
     ax.set_axis_off()
     across, down = columns * (width + _GAP) - _GAP, rows * (height + _CAPTION)
-    shaded = False
+    shaded, with_origin = False, is_about_origin(hypotheses, points.dimension)
     with progress("drawing", len(panels)) as advance:
         for index, panel in enumerate(panels):
             row, column = divmod(index, columns)
@@ -75,6 +77,8 @@ def draw_grid(
             cell.set(xticks=[], yticks=[])
             tidy(cell, *cell.spines)
             scene = Scene(cell, frame, len(points))
+            if with_origin:
+                scene.origin()
             if backdrop is not None:
                 Scene(cell, frame, len(backdrop)).backdrop(backdrop)
             shaded |= _draw_panel(scene, hypotheses, points, panel)

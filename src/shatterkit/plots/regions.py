@@ -16,6 +16,7 @@ from shatterkit.formulas.normal_form import normal_form
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.formulas.smtlib import Algebraic
 from shatterkit.plots.frame import Floats, Frame
+from shatterkit.points.pointset import PointSet
 from shatterkit.runtime.work import check_time
 
 _STEPS = {1: 2048, 2: 384}
@@ -35,8 +36,7 @@ def hypothesis_field(hypotheses: HypothesisClass, parameters: Parameters, frame:
 
     def predict(*steps: int) -> bool:
         check_time()
-        shares = (Fraction(2 * step, _STEPS[dimension]) - 1 for step in steps)
-        point = tuple(span.middle + span.half * share for span, share in zip(frame.spans, shares, strict=True))
+        point = frame.at([Fraction(2 * step, _STEPS[dimension]) - 1 for step in steps])
         return bool(hypotheses.predict(parameters, point) > 0)
 
     try:
@@ -74,6 +74,13 @@ def condition_field(condition: Condition, frame: Frame) -> Floats:
     return field(condition)
 
 
+def clearance(field: Floats, frame: Frame, points: PointSet) -> float:
+    """How near the positive part of a field in the plane comes to the points, as a share of half the window."""
+    low, high = np.transpose(frame.limits)
+    places, nodes = (frame.place(points) - low) / (high - low), np.argwhere(field > 0) / _STEPS[2]
+    return 2 * min(float(np.hypot(*(nodes - place).T).min(initial=1)) for place in places)
+
+
 def is_about_origin(hypotheses: HypothesisClass, dimension: int) -> bool:
     """Is every boundary symmetric about the origin? Then a picture makes little sense without it."""
     if (formula := hypotheses.formula_in(dimension)) is None:
@@ -94,10 +101,10 @@ def _sampled(predict: Callable[..., bool], dimension: int) -> Floats:
     labels = np.reshape(
         [predict(*at) for at in product(range(0, size * step, step), repeat=dimension)], [size] * dimension
     )
-    while (step := step // 2) >= 1:
+    while (step := step // 2) >= dimension:
         size = 2 * size - 1
         guess = ndimage.zoom(labels.astype(float), size / len(labels), order=1)
         labels = guess > 0.5
         for at in np.argwhere(abs(guess - 0.5) < 0.49):
             labels[tuple(at)] = predict(*(at * step).tolist())
-    return np.asarray(ndimage.gaussian_filter(labels - 0.5, sigma=dimension - 0.5))
+    return np.asarray(ndimage.gaussian_filter(labels - 0.5, sigma=0.7 * dimension))

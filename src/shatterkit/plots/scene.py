@@ -30,7 +30,7 @@ class Scene:
         self.ax, self.frame = ax, frame
         ax.set(xlim=frame.limits[0], ylim=frame.limits[1])
         width = inches(ax)[0]
-        across = max(n, 1) if frame.is_line else 1.8 * max(n, 1) ** 0.5
+        across = max(n, 1) if frame.is_line else 1.5 * max(n, 1) ** 0.65
         self.size = max(2.0, min(7 + 1.5 * width, 14, (34 if frame.is_line else 46) * width / across))
         if frame.is_line:
             ax.axhline(0, color=MUTED, linewidth=0.8, zorder=2)
@@ -62,6 +62,10 @@ class Scene:
         if field.min() < 0:
             self.ax.contour(x, y, values, levels=[0], colors=[PLUS], linewidths=1.0, zorder=2)
 
+    def shade_hull(self, points: PointSet) -> None:
+        if len(points):
+            self.ax.add_patch(Polygon(_hull(self.frame.place(points)), fc=REGION, ec=PLUS, lw=1.0, zorder=1))
+
     def backdrop(self, points: PointSet) -> None:
         """Points that have no label."""
         self._plot(self.frame.place(points), marker="o", ms=0.35 * self.size + 0.6, color=MUTED, mew=0, alpha=0.45)
@@ -89,11 +93,26 @@ class Scene:
         if len(points) <= _MOST_NAMES:
             for (x, y), name in zip(self.frame.place(points).tolist(), names, strict=True):
                 together.setdefault((x, y), []).append(printable(name, 10))
-        shift = (0, 0.75 * self.size) if self.frame.is_line else (0.55 * self.size, 0.4 * self.size)
-        align = "center" if self.frame.is_line else "left"
         for place, words in together.items():
-            text = printable(", ".join(words), 20)
-            self.ax.annotate(text, place, shift, textcoords="offset points", ha=align, size=size, color=INK, **PLAIN)
+            x, y = (0, 1) if self.frame.is_line else self._free_side(place, points)
+            self.ax.annotate(
+                printable(", ".join(words), 20),
+                place,
+                (0.85 * self.size * x, 0.85 * self.size * y),
+                textcoords="offset points",
+                ha=("right", "center", "left")[round(x) + 1],
+                va=("top", "center", "bottom")[round(y) + 1],
+                size=size,
+                color=INK,
+                **PLAIN,
+            )
+
+    def _free_side(self, place: tuple[float, float], points: PointSet) -> tuple[float, float]:
+        """Of eight directions, the one furthest from any in which a line to another point may leave."""
+        x, y = ((self.frame.place(points) - place) / np.ptp(self.frame.limits, axis=1)).T
+        taken = np.arctan2(y, x)[(x != 0) | (y != 0)]
+        angle = min(np.arange(1, 9) * np.pi / 4, key=lambda angle: np.cos(taken - angle).max(initial=-1))
+        return np.cos(angle), np.sin(angle)
 
     def hulls(self, points: PointSet, labels: Labels) -> None:
         """The convex hull of each label's points. On a line, one lies above and the other below."""
@@ -101,10 +120,13 @@ class Scene:
         for label, (colour, *_) in _SIDES.items():
             side = places[labels == label]
             if self.frame.is_line:
-                side = np.vstack([side, side + np.array([0, 0.3 if label else -0.3])])
+                side = np.vstack([side, side + np.array([0, 0.8 if label else -0.8])])
             if len(side):
                 style: dict[str, Any] = {"fc": to_rgba(colour, 0.14), "ec": colour, "ls": "-" if label else (0, (3, 2))}
-                self.ax.add_patch(Polygon(_hull(side), lw=self.size / 9, joinstyle="round", zorder=2, **style))
+                corners = _hull(side)
+                self.ax.add_patch(
+                    Polygon(corners, closed=len(corners) > 2, lw=self.size / 9, joinstyle="round", zorder=2, **style)
+                )
 
     def star(self, point: Point, points: PointSet) -> None:
         """Mark a point. Where it is one of `points`, ring it instead, so that its label still shows."""
@@ -165,5 +187,5 @@ def _hull(places: Floats) -> Floats:
                     break
                 chain.pop()
             chain.append([x, y])
-        outline += chain
-    return np.array(outline)
+        outline += chain[:-1]
+    return np.array(outline or ordered)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
@@ -57,9 +58,10 @@ def _sweep(points: PointSet) -> Iterator[tuple[Labels, Integers, Fraction]]:
     # Breakpoints k/m and k'/m' differ by at least 1/(m m'), so half of that is "just after".
     fine, batch = 2 * sizes[-1], max(1, BLOCK_WORDS // max(1, len(points)))
     with progress("breakpoints", 4 * sum(sizes)) as advance:
-        for offset, size in ((offset, size) for offset in (1, 0) for size in sizes):
-            for start in range(0, 2 * size, batch):
-                k = np.arange(start, min(start + batch, 2 * size))
+        # Low frequencies first, an octave at a time: they make the plainest witnesses.
+        for octave, offset, size in product(reversed(range(fine.bit_length())), (1, 0), sizes):
+            for start in range(size >> octave, 2 * size >> octave, batch):
+                k = np.arange(start, min(start + batch, 2 * size >> octave))
                 phases = (k[:, None] * multiples % (2 * size) * fine + offset * multiples) % (2 * size * fine)
                 step = Fraction(points.denominators[0], unit * size * fine)
                 yield (phases > 0) & (phases < size * fine), k * fine + offset, step

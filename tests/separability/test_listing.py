@@ -36,8 +36,8 @@ def test_plain_listing_matches_elimination(vectors):
 
 @settings(max_examples=5 * settings().max_examples)
 @given(vector_arrays(max_n=13, max_dimension=6), st.sampled_from([1, 16, 200, BLOCK_WORDS]))
-def test_kernel_matches_plain_listing(vectors, task_words):
-    compiled = rows_with(vectors, PLAIN_CHAMBERS=0, WORTH_LOADING=0, TASK_WORDS=task_words)
+def test_kernel_matches_plain_listing(vectors, task_size):
+    compiled = rows_with(vectors, PLAIN_CHAMBERS=0, WORTH_LOADING=0, TASK_CHAMBERS=task_size)
     assert compiled == rows_with(vectors, PLAIN_CHAMBERS=10**9)
 
 
@@ -74,7 +74,7 @@ def test_a_grid_of_rounded_decimals_has_exact_and_near_ties():
 
 
 def test_order_does_not_depend_on_threads(monkeypatch):
-    monkeypatch.setattr(listing, "TASK_WORDS", 4096)
+    monkeypatch.setattr(listing, "TASK_CHAMBERS", 4096)
     vectors = affine(np.random.default_rng(0).integers(-9, 9, (30, 4)).tolist())
     results = []
     for jobs in (1, 3):

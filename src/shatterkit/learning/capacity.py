@@ -10,6 +10,7 @@ from shatterkit.questions.vc import vc_on_points
 from shatterkit.runtime.work import limits, share_of_time
 
 _SECONDS = 5.0
+_LISTABLE = 10**8
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ def capacity(instance: Instance, count: int | None = None) -> Capacity:
     with suppress(Undecided, LimitError), share_of_time(1 / 3), limits(timeout=_SECONDS):
         known = hypotheses.vc_bound(points)
         vc, growth = min(n, n if known is None else known), hypotheses.growth_bound(points, n)
-        count = count or hypotheses.count(points)
+        count = count or hypotheses.quick_count(points)
+        if count is None and (known is None or sauer_bound(n, vc) <= _LISTABLE):
+            count = hypotheses.count(points)
         if known is None:
             vc = int(vc_on_points(instance).upper or 0)
     vc = min(vc, count.bit_length() - 1) if count else vc

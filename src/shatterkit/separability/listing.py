@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,17 +19,20 @@ from shatterkit.families.packed import (
     words_for,
 )
 from shatterkit.points.pointset import Integers
-from shatterkit.runtime.work import check_time, threads
+from shatterkit.runtime.work import check_time, thread_pool, threads
 from shatterkit.separability import filtered
 from shatterkit.separability.bases import Branch
 from shatterkit.separability.linalg import lines
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 PLAIN_CHAMBERS = 20_000
 """Up to here, plain Python is done before numba has been imported."""
 WORTH_LOADING = 200
 """Fewer chambers than this do not repay converting a branch to floats."""
-TASK_WORDS = BLOCK_WORDS
-"""The most output of one call of the kernel."""
+TASK_CHAMBERS = 1 << 18
+"""The most output of one call of the kernel: some ten milliseconds."""
 _MOST_THREADS = 16  # each holds a block, and one thread consumes them all
 _PLAIN_BATCH = 4096
 
@@ -73,17 +77,15 @@ def _plain_blocks(branch: Branch) -> Blocks:
 
 def _compiled_blocks(root: Branch) -> Blocks:
     """Run the kernel on several branches at once, and hand on their results in order."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
     workers = min(threads(), _MOST_THREADS)
     running: deque[tuple[Branch, Future[Outcome | None]]] = deque()
     tasks = _tasks(root)
-    with ThreadPoolExecutor(workers) as pool:
+    with thread_pool(workers) as submit:
         # The first task runs here, where Ctrl-C can reach the compiler.
         first = next(tasks)
         yield from _settled(first, _attempt(first))
         while True:
-            running.extend((task, pool.submit(_attempt, task)) for task in islice(tasks, workers + 1 - len(running)))
+            running.extend((task, submit(_attempt, task)) for task in islice(tasks, workers + 1 - len(running)))
             if not running:
                 break
             task, outcome = running.popleft()
@@ -103,7 +105,7 @@ def _tasks(root: Branch) -> Iterator[Branch]:
 
 
 def _fits(branch: Branch) -> bool:
-    return branch.most_chambers() * words_for(branch.n) <= TASK_WORDS
+    return branch.most_chambers() <= min(TASK_CHAMBERS, BLOCK_WORDS // words_for(branch.n))
 
 
 def _attempt(branch: Branch) -> Outcome | None:

@@ -44,27 +44,37 @@ class BoxSearch:
         self.depths = np.array([side.depths(points) for side in bisected], np.intp).reshape(-1, len(points))
 
     def __call__(self, record: Record) -> Search:
-        # A best box touches a point that it gains from with every side, unless it is empty.
-        gains = record.gains
-        places = [np.unique(depths[gains > 0]) for depths in self.depths]
-        record.offer(record.wanted)
-        return best_first(record, partial(self._split, record, gains, places) if (gains > 0).any() else list)
+        record.offer(record.wanted)  # the empty box
+        ends = self.depths.min(axis=1), self.depths.max(axis=1)
+        return best_first(record, partial(self._split, record, record.gains, *ends))
 
-    def _split(self, record: Record, gains: Weights, places: list[Indices]) -> Iterator[tuple[int, Node]]:
-        inner, outer = (self._within([each[end] for each in places]) for end in (0, -1))
+    def _split(self, record: Record, gains: Weights, near: Indices, far: Indices) -> Iterator[tuple[int, Node]]:
+        """The boxes whose sides lie from `near` to `far`, each touching a point that the box gains from."""
+        targets = self.depths[:, self._within(far) & (gains > 0)]
+        reachable = targets >= near[:, None]
+        if not (targets.shape[1] and reachable.any(axis=1).all()):
+            return
+        far = targets.max(axis=1)
+        near = np.where(reachable, targets, far[:, None]).min(axis=1)
+        inner, outer = self._within(near), self._within(far)
         hopeful = np.where(gains > 0, outer, inner) * gains
         chosen = self._sweep(hopeful)
+        bound = int(gains[gains > 0].sum() - hopeful[chosen].sum())
+        if bound >= record.loss:
+            return
         for box in (inner, outer):
             record.offer((chosen & box) != record.wanted)
-        if (inner != outer).any():
-            bound = int(gains[gains > 0].sum() - hopeful[chosen].sum())
-            side = max(range(len(places)), key=lambda side: len(places[side]))
-            middle = len(places[side]) // 2
-            for half in (places[side][:middle], places[side][middle:]):
-                yield bound, partial(self._split, record, gains, [*places[:side], half, *places[side + 1 :]])
+        if bound < record.loss:
+            # Cut the side that leaves most in doubt, among the points that gave the bound.
+            doubtful = (self.depths > near[:, None]) & (chosen & outer)
+            side = int((doubtful @ np.abs(gains)).argmax())
+            places = np.sort(self.depths[side, doubtful[side]])
+            middle, is_cut = places[len(places) // 2], np.arange(len(near)) == side
+            yield bound, partial(self._split, record, gains, near, np.where(is_cut, middle - 1, far))
+            yield bound, partial(self._split, record, gains, np.where(is_cut, middle, near), far)
 
-    def _within(self, cuts: list[int]) -> Labels:
-        return np.asarray((self.depths <= np.array(cuts)[:, None]).all(axis=0))
+    def _within(self, cuts: Indices) -> Labels:
+        return np.asarray((self.depths <= cuts[:, None]).all(axis=0))
 
     def _sweep(self, gains: Weights) -> Labels:
         by_level = np.zeros(self.levels.max() + 1, dtype=np.int64)

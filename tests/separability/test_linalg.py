@@ -41,3 +41,11 @@ def test_lines_group_exactly_the_parallel_vectors(vectors):
     for i, vector in enumerate(vectors):
         leader = next(j for j in range(i + 1) if rank(vectors[[i, j]]) == 1)
         assert (first[line[i]], opposed[i]) == (leader, vector @ vectors[leader] < 0)
+
+
+def test_large_ranks_do_not_trust_a_residue_of_zero():
+    vectors = np.random.default_rng(0).integers(-9, 9, (12, 30))
+    assert independent_rows(vectors) == independent_rows(vectors * (2**31 - 1)) == list(range(12))
+    vectors[5] = vectors[1] - 3 * vectors[4]
+    assert independent_rows(vectors) == [i for i in range(12) if i != 5]
+    assert len(independent_rows(vectors.T)) == 11

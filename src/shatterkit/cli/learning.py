@@ -62,7 +62,7 @@ def erm(**given: Any) -> Result:
     return sk.erm(**given, timeout=None)
 
 
-@command("shatter gap thresholds 1,2,3,4,5 --labels=-+-++ --n 100", timeout=DEFAULT_TIMEOUT)
+@command("shatter gap thresholds 1,2,3,4,5 --labels=-+-++ --n 100", timeout=DEFAULT_TIMEOUT, offers=["plot"])
 @takes_class_and_points
 @labels_option
 @click.option("--n", type=int, required=True, metavar="N", help="The size of each sample.")

@@ -115,7 +115,7 @@ class Rademacher(Result):
         if self.capacity is None:
             return {"massart": "max‖a‖·√(2 ln L)/n, for L distinct vectors a"}
         return {
-            "massart": f"√(2 ln L/n), with L = {_rounded(self.capacity.count or 0)} dichotomies",
+            "massart": f"√(2 ln L/n), with dichotomy count L = {_rounded(self.capacity.count or 0)}",
             "growth": f"√(2 ln S/n), with growth function S ≤ {_rounded(self.capacity.growth_bound)}",
             "vc": f"√(2V ln(en/V)/n), with VC dimension V ≤ {self.capacity.vc_bound} on these points",
         }

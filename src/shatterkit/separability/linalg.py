@@ -13,6 +13,9 @@ from shatterkit.runtime.work import check_time
 Vector = tuple[int, ...]
 Matrix = list[list[int]]
 
+_PRIME = 2**31 - 1
+_SMALL_RANK = 8
+
 
 def primitive(vector: Sequence[int]) -> Vector:
     """The shortest integer vector in the same direction.
@@ -96,10 +99,23 @@ def independent_rows(vectors: Integers) -> list[int]:
     >>> independent_rows(np.array([[0, 0], [1, 2], [2, 4], [1, 0], [5, 5]]))
     [1, 3]
     """
-    rank = vectors.shape[1]
+    rank = min(vectors.shape)
+    if rank > _SMALL_RANK and _is_surely_invertible(vectors[:rank, :rank]):
+        return list(range(rank))
     # The first few rows usually span everything, and then the others need no look.
     leads = echelon(vectors[: 2 * rank].T).leads
     return leads if len(leads) == rank or len(vectors) <= 2 * rank else echelon(vectors.T).leads
+
+
+def _is_surely_invertible(square: Integers) -> bool:
+    """A determinant that is not zero modulo a prime is not zero. The converse may fail, so False proves nothing."""
+    rest = (square % _PRIME).astype(np.int64)
+    while len(rest) and rest[:, 0].any():
+        check_time()
+        top = int(rest[:, 0].argmax())
+        pivot, others = rest[top], np.delete(rest, top, axis=0)
+        rest = (others[:, 1:] * pivot[0] - others[:, :1] * pivot[1:]) % _PRIME
+    return not len(rest)
 
 
 def magnitude(integers: Integers) -> int:

@@ -15,7 +15,7 @@ from shatterkit.points.pointset import Integers, Point, PointSet
 from shatterkit.results import Report, Result, counted
 from shatterkit.separability.cone import Direction, solve_cone
 from shatterkit.separability.hulls import Overlap, common_point
-from shatterkit.separability.linalg import Vector, null_space, stretched
+from shatterkit.separability.linalg import Vector, independent_rows, null_space, stretched
 
 Parts = tuple[tuple[int, ...], tuple[int, ...]]
 
@@ -104,11 +104,12 @@ def _homogeneous(points: PointSet) -> Integers:
 def _dependency(points: PointSet) -> dict[int, int]:
     """The non-zero weights of the first affine dependency, starting with a positive one."""
     needed = points.dimension + 2
-    dependencies = null_space(_homogeneous(points.take(range(min(needed, len(points))))).T)
-    if not dependencies:
+    vectors = _homogeneous(points.take(range(min(needed, len(points)))))
+    if len(vectors) < needed and len(independent_rows(vectors)) == len(vectors):
         raise InputError(f"no Radon partition of {_size(points)}, affinely independent; give {needed} or more")
-    sign = 1 if next(filter(None, dependencies[0])) > 0 else -1
-    return {index: sign * weight for index, weight in enumerate(dependencies[0]) if weight}
+    weights = null_space(vectors.T)[0]
+    sign = 1 if next(filter(None, weights)) > 0 else -1
+    return {index: sign * weight for index, weight in enumerate(weights) if weight}
 
 
 def _as_parts(parts: str | Sequence[Iterable[int]], n: int) -> Parts:

@@ -10,10 +10,13 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from shatterkit.bench.comparison import Comparison
+from shatterkit.bench.timing import Benchmark
 from shatterkit.classes.instance import Instance
 from shatterkit.classes.naming import ClassLike
 from shatterkit.errors import InputError
-from shatterkit.plots.charts import draw_growth
+from shatterkit.learning.gap import Gap
+from shatterkit.plots.charts import draw_benchmark, draw_comparison, draw_gap, draw_growth
 from shatterkit.plots.evidence import draw_radon, draw_realization, draw_shattered
 from shatterkit.plots.gallery import Gallery, gallery_of
 from shatterkit.plots.grid import draw_gallery
@@ -30,6 +33,9 @@ _DRAWINGS: dict[type[Result], Callable[[Any, Axes | None], Axes]] = {
     Radon: draw_radon,
     VCDimension: draw_shattered,
     Growth: draw_growth,
+    Gap: draw_gap,
+    Benchmark: draw_benchmark,
+    Comparison: draw_comparison,
 }
 _FORMATS: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 """With the metadata to leave out, so that the same answer gives the same bytes."""
@@ -41,7 +47,7 @@ def plot(
     """Draw the grid of labellings of points on a line or in the plane, and write it to `output` if given.
 
     >>> plot("affine", "cube(2)").axes[0].get_title("left")
-    '14 of the 16 labellings of 4 points'
+    'The class gives 14 of the 16 labellings of 4 points'
     """
     figure = draw(gallery_of(Instance.on_points(hypotheses, points)), ax)
     if output is not None:

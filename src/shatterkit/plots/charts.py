@@ -1,23 +1,42 @@
 """Charts of the answers that are tables."""
 
 import math
+from itertools import cycle, groupby
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
+from shatterkit.bench.comparison import Comparison
+from shatterkit.bench.timing import Benchmark, show_seconds
 from shatterkit.families.sauer import sauer_bound
+from shatterkit.learning.gap import Gap
 from shatterkit.plots.grid import described
-from shatterkit.plots.style import FAINT, INK, MINUS, MUTED, PLAIN, PLUS, axes_or_new, heading, tidy
+from shatterkit.plots.style import (
+    FAINT,
+    INK,
+    MINUS,
+    MUTED,
+    PLAIN,
+    PLUS,
+    REGION,
+    SERIES,
+    axes_or_new,
+    heading,
+    printable,
+    tidy,
+)
 from shatterkit.questions.growth import Growth
 from shatterkit.results import counted
 
 _MOST_VALUES_WRITTEN = 14
+_DASHES = ((5, 2), (1, 1.5), (5, 1.5, 1, 1.5))
+_BESIDE = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
 
 
 def draw_growth(result: Growth, ax: Axes | None) -> Axes:
     """The growth function against 2ⁿ and Sauer's bound. Heights are logarithms, since 2ⁿ may overflow a float."""
-    ax = chart(ax, "number of points, n", "labellings")
+    ax = _chart(ax, "number of points, n", "labellings")
     rows, instance = result.growth, result.instance
     ns, lower = [row.n for row in rows], [math.log2(row.lower) for row in rows]
     upper = [math.log2(row.upper) for row in rows]
@@ -49,7 +68,7 @@ def draw_growth(result: Growth, ax: Axes | None) -> Axes:
     ax.yaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
     written_out = ax.get_ylim()[1] <= 20
     ax.yaxis.set_major_formatter(lambda k, _: f"{2 ** round(k):,}" if written_out else f"$2^{{{round(k)}}}$")
-    legend(ax, loc="lower right", reverse=True)
+    _legend(ax, loc="lower right", reverse=True)
     where = (
         f"Over subsets of {counted(len(instance.points), 'point')}." if instance.is_given else "Over all point sets."
     )
@@ -58,8 +77,60 @@ def draw_growth(result: Growth, ax: Axes | None) -> Axes:
     return ax
 
 
-def chart(ax: Axes | None, x: str, y: str) -> Axes:
-    ax = axes_or_new(ax, 5.6, 3.6)
+def draw_gap(result: Gap, ax: Axes | None) -> Axes:
+    """The measured gaps, their quantile, and what each theorem promises for it."""
+    ax = _chart(ax, "largest |true risk − empirical risk| over the class", "samples")
+    gaps, quantile = [float(gap) for gap in result.gaps], float(result.quantile)
+    reach = 1.08 * (max(gaps + [bound for bound in result.bounds.values() if bound < 1]) or 1)
+    ax.hist(gaps, bins=16, range=(0, max(gaps) or reach / 4), color=REGION, edgecolor=PLUS, histtype="stepfilled")
+    share = f"{100 - 100 * result.failure:g}%"
+    ax.axvline(quantile, color=INK, linewidth=1.4, label=f"measured, at {share}: {quantile:.3g}")
+    for (name, bound), colour, dashes in zip(result.bounds.items(), cycle(SERIES[1:]), cycle(_DASHES)):
+        remark = ", vacuous" * (bound >= 1)
+        ax.axvline(bound, color=colour, dashes=dashes, linewidth=1.4, label=f"{name} bound: {bound:.3g}{remark}")
+    ax.set_xlim(0, reach)
+    ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    _legend(ax, **_BESIDE)
+    samples = f"{counted(len(gaps), 'sample')} of {counted(result.n, 'point')}, seed {result.seed}"
+    heading(ax, "The generalization gap", described(result.instance), samples + ", cut short" * (not result.finished))
+    return ax
+
+
+def draw_benchmark(result: Benchmark, ax: Axes | None) -> Axes:
+    """Time against size, one line for each workload. Both scales are logarithmic, so a slope is an exponent."""
+    ax = _chart(ax, "number of points", "seconds")
+    workloads = groupby(result.timings, lambda row: row.workload)
+    for (name, group), colour, marker in zip(workloads, cycle(SERIES), cycle("osD^vP")):
+        rows = list(group)
+        label = printable(name, 40) + " (FAILED its check)" * (not all(row.correct for row in rows))
+        sizes, seconds = [max(row.size, 1) for row in rows], [row.seconds for row in rows]
+        ax.loglog(
+            sizes, seconds, color=colour, marker=marker, ms=5, linewidth=1.5, label=f" {label}"
+        )  # the space keeps a leading _
+    for axis in (ax.xaxis, ax.yaxis):
+        low, high = axis.get_view_interval()
+        axis.set_major_locator(LogLocator(subs=(1,) if high > 1000 * low else (1, 2, 5)))
+        axis.set_major_formatter("{x:,g}")
+        axis.set_minor_locator(NullLocator())
+    _legend(ax, **_BESIDE)
+    heading(ax, "Time to enumerate the dichotomies", f"Best of a few runs, on {counted(result.threads, 'thread')}.")
+    return ax
+
+
+def draw_comparison(result: Comparison, ax: Axes | None) -> Axes:
+    ax = _chart(ax, "time", "", height=1.2)
+    seconds = [result.their_seconds, result.seconds]
+    bars = ax.barh([0, 1], seconds, height=0.6, color=[MINUS, PLUS])
+    ax.bar_label(bars, [show_seconds(time) for time in seconds], padding=4, size=9, color=INK)
+    ax.set_yticks([0, 1], [printable(result.against, 40), "shatterkit"], **PLAIN)
+    ax.set(xlim=(0, 1.2 * max(seconds)), xticks=[])
+    ax.grid(visible=False)
+    heading(ax, f"The two {'agree' if result.agrees else 'disagree'}", described(result.instance))
+    return ax
+
+
+def _chart(ax: Axes | None, x: str, y: str, height: float = 3.6) -> Axes:
+    ax = axes_or_new(ax, 5.6, height)
     tidy(ax, "left", "bottom")
     ax.grid(axis="y", color=FAINT, linewidth=0.5, alpha=0.6)
     ax.set_axisbelow(True)
@@ -68,6 +139,6 @@ def chart(ax: Axes | None, x: str, y: str) -> Axes:
     return ax
 
 
-def legend(ax: Axes, **placing: Any) -> None:
+def _legend(ax: Axes, **placing: Any) -> None:
     for text in ax.legend(frameon=False, fontsize=9, labelcolor=INK, **placing).get_texts():
         text.set(**PLAIN)

@@ -37,13 +37,12 @@ def draw_realization(result: Realization, ax: Axes | None) -> Axes:
     scene = _scene(ax, frame, len(points), formula.coordinates if formula else None)
     if is_about_origin(hypotheses, points.dimension):
         scene.origin()
-    shaded = False
     if (parameters := result.parameters) is not None:
         labelled = Labelled(hypotheses, points, labels, frame)
         if not labelled.has_room(parameters):
             with limits(timeout=SECONDS_TO_POLISH / 4):
                 parameters = labelled.with_room(parameters)
-        shaded = draw_hypothesis(scene, hypotheses, parameters)
+        draw_hypothesis(scene, hypotheses, parameters)
         scene.mark(points, labels)
         title, note = "This labelling is realizable", show_parameters(parameters)
         note *= len(note) <= _LONGEST_PARAMETERS
@@ -56,7 +55,7 @@ def draw_realization(result: Realization, ax: Axes | None) -> Axes:
         scene.ax.set(xticks=[], xlabel="")
         scene.name(points, hypotheses.sets.names)
     heading(scene.ax, title, described(result.instance), note)
-    key(scene.ax, _BELOW_TICKS, shaded=shaded)
+    key(scene.ax, _BELOW_TICKS, [scene])
     return scene.ax
 
 
@@ -78,7 +77,7 @@ def draw_radon(result: Radon, ax: Axes | None) -> Axes:
         side = Polynomial.sum(Polynomial.of(name) * weight for name, weight in terms) + result.separator.b
         scene.shade(condition_field(compare(side, ">="), scene.frame))
         heading(scene.ax, f"Not a Radon partition: {parts}", "A half-space holds one hull and misses the other.")
-    key(scene.ax, _BELOW_TICKS, shaded=False)
+    key(scene.ax, _BELOW_TICKS, [scene])
     return scene.ax
 
 
@@ -97,7 +96,9 @@ def draw_shattered(result: VCDimension, ax: Axes | None) -> Axes:
     frame = frame_for(hypotheses, points if others is None else instance.points)
     shown = panels(hypotheses, points, frame, any_labellings(len(points)))
     ax = draw_grid(hypotheses, points, frame, shown, ax, others)
-    title = result.headline("VC dimension on these points" if instance.is_given else "VC dimension")
+    title = result.headline("VC dimension on these points" if instance.is_given else "VC dimension").replace(
+        ": inf", ": ∞"
+    )
     share = "each labelling" if len(shown) == 1 << len(points) else f"a selection of {len(shown)} labellings"
     heading(ax, title, described(instance), f"A shattered set of {counted(len(points), 'point')}, under {share}.")
     return ax

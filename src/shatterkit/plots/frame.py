@@ -79,7 +79,8 @@ class Frame:
         ]
         distance = max(max(abs(low), abs(high)) for low, high in ends)
         widest = max(high - low for low, high in ends) or distance or Fraction(1)
-        if with_origin and distance <= _REACH * widest:
+        reaches = [_REACH * min(widest, _MOST_STRETCH * (high - low) or widest) for low, high in ends]
+        if with_origin and all(-far <= low and high <= far for far, (low, high) in zip(reaches, ends, strict=True)):
             ends = [(min(low, Fraction(0)), max(high, Fraction(0))) for low, high in ends]
         widths = [high - low or widest for low, high in ends]
         if max(widths) <= _MOST_STRETCH * min(widths):

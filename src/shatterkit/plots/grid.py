@@ -27,7 +27,7 @@ def draw_gallery(result: Gallery, ax: Axes | None) -> Axes:
     instance = result.instance
     frame = frame_for(instance.hypotheses, instance.points)
     ax = draw_grid(instance.hypotheses, instance.points, frame, result.panels, ax)
-    heading(ax, result.headline.capitalize(), described(instance), result.selection)
+    heading(ax, f"The class gives {result.headline}", described(instance), result.selection)
     return ax
 
 
@@ -41,14 +41,12 @@ def described(instance: Instance) -> str:
     return f"{hypotheses}: {rule}" if len(rule) < 80 else str(hypotheses)
 
 
-def draw_hypothesis(scene: Scene, hypotheses: HypothesisClass, parameters: Parameters) -> bool:
-    """Shade where it says +1, and say whether that is known."""
+def draw_hypothesis(scene: Scene, hypotheses: HypothesisClass, parameters: Parameters) -> None:
+    """Shade where it says +1, if that is known."""
     if isinstance(hypotheses, ConvexSets) and not scene.frame.is_line:  # its `predict` solves a linear program
         scene.shade_hull(parameters["hull"])
-        return True
-    field = hypothesis_field(hypotheses, parameters, scene.frame)
-    scene.shade(field)
-    return field is not None
+    else:
+        scene.shade(hypothesis_field(hypotheses, parameters, scene.frame))
 
 
 def draw_grid(
@@ -65,10 +63,12 @@ def draw_grid(
     rows = -(-len(panels) // columns)
     width = max(2.4, 6.4 / columns) if frame.is_line else max(1.3, 6.4 / max(columns, 3))
     height = 0.42 + 0.2 * is_named if frame.is_line else width
-    ax = axes_or_new(ax, columns * (width + _GAP) - _GAP, rows * (height + _CAPTION))
-    ax.set_axis_off()
     across, down = columns * (width + _GAP) - _GAP, rows * (height + _CAPTION)
-    shaded, with_origin = False, is_about_origin(hypotheses, points.dimension)
+    ax = axes_or_new(ax, across, down)
+    ax.set_axis_off()
+    if not frame.is_line:
+        ax.set_box_aspect(down / across)
+    scenes, with_origin = [], is_about_origin(hypotheses, points.dimension)
     with progress("drawing", len(panels)) as advance:
         for index, panel in enumerate(panels):
             row, column = divmod(index, columns)
@@ -81,9 +81,10 @@ def draw_grid(
                 scene.origin()
             if backdrop is not None:
                 Scene(cell, frame, len(backdrop)).backdrop(backdrop)
-            shaded |= _draw_panel(scene, hypotheses, points, panel)
+            _draw_panel(scene, hypotheses, points, panel, min(8.0, 8 * inches(ax)[1] / down))
+            scenes.append(scene)
             advance(1)
-    key(ax, 4, shaded=shaded)
+    key(ax, 4, scenes)
     return ax
 
 
@@ -93,29 +94,27 @@ def _columns(panels: int, n: int, frame: Frame) -> int:
     return min(panels, 4 if panels <= 20 else 8)
 
 
-def _draw_panel(scene: Scene, hypotheses: HypothesisClass, points: PointSet, panel: Panel) -> bool:
-    labels, shaded = as_labels(panel.labels, len(points)), False
+def _draw_panel(scene: Scene, hypotheses: HypothesisClass, points: PointSet, panel: Panel, type_size: float) -> None:
+    labels = as_labels(panel.labels, len(points))
     caption = panel.labels.replace("-", "−") * (len(points) <= _LONGEST_CAPTION)
     if panel.parameters is None:
         scene.ax.set_facecolor(IMPOSSIBLE)
         scene.refute(points, labels, panel.conflict)
         caption = f"{caption * (len(points) <= 6 or scene.frame.is_line)}  ✗ impossible".strip()
     else:
-        shaded = draw_hypothesis(scene, hypotheses, panel.parameters)
+        draw_hypothesis(scene, hypotheses, panel.parameters)
         scene.mark(points, labels)
     if isinstance(hypotheses, Listed):
-        scene.name(points, [hypotheses.element(point) for point in points], size=7)
+        scene.name(points, [hypotheses.element(point) for point in points], size=type_size)
     colour = MINUS if panel.parameters is None else MUTED
-    size = min(8, 6.2 * inches(scene.ax)[0])
     scene.ax.annotate(
         caption,
         (0.5, 0),
-        (0, -3),
+        (0, -0.4 * type_size),
         xycoords="axes fraction",
         textcoords="offset points",
         ha="center",
         va="top",
-        size=size,
+        size=type_size,
         color=colour,
     )
-    return shaded

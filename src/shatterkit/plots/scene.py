@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
+from matplotlib.colors import to_hex, to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
 from matplotlib.transforms import ScaledTranslation
@@ -19,6 +19,8 @@ from shatterkit.points.pointset import Labels, Point, PointSet
 _SIDES = {True: (PLUS, "o", "+", 1.0), False: (MINUS, "s", "_", 0.88)}
 """For each label: colour, shape, the sign inside it, and the size that makes both shapes look as large."""
 _STAR: dict[str, Any] = {"marker": "*", "color": INK, "mec": "white", "mew": 0.6}
+_RING: dict[str, Any] = {"marker": "o", "mfc": "none", "mec": INK, "mew": 1.0}
+_SHADING = Patch(fc=REGION, ec=PLUS, lw=0.8, label="+1 region")
 _MOST_VECTOR_POINTS = 2_000
 _MOST_NAMES = 30
 
@@ -28,6 +30,8 @@ class Scene:
 
     def __init__(self, ax: Axes, frame: Frame, n: int) -> None:
         self.ax, self.frame = ax, frame
+        self.entries: list[Artist] = []
+        """For the key, beyond the two labels."""
         ax.set(xlim=frame.limits[0], ylim=frame.limits[1])
         width = inches(ax)[0]
         across = max(n, 1) if frame.is_line else 1.5 * max(n, 1) ** 0.65
@@ -47,8 +51,8 @@ class Scene:
             axis.set_label_text(span.label(name), color=MUTED, size=9, **PLAIN)
 
     def origin(self) -> None:
-        x, y = (span.middle for span in (self.frame.spans * 2)[:2])
-        if abs(x) < self.frame.spans[0].half and abs(y) < self.frame.spans[-1].half:
+        """Faint axes through the origin, if it is in view."""
+        if all(abs(span.middle) < span.half for span in self.frame.spans):
             self.ax.axvline(0, color=MUTED, alpha=0.35, linewidth=0.6, zorder=2)
             self.ax.axhline(0, color=MUTED, alpha=0.35, linewidth=0.6, zorder=2)
 
@@ -56,6 +60,7 @@ class Scene:
         """Fill and outline where the field is positive."""
         if field is None or field.max() <= 0:
             return
+        self.entries.append(_SHADING)
         values = np.stack([field, field]) if self.frame.is_line else field.T
         x, y = (np.linspace(*ends, n) for ends, n in zip(self.frame.limits, values.shape[::-1], strict=True))
         self.ax.contourf(x, y, values, levels=[0, 2], colors=[REGION], zorder=1)
@@ -64,6 +69,7 @@ class Scene:
 
     def shade_hull(self, points: PointSet) -> None:
         if len(points):
+            self.entries.append(_SHADING)
             self.ax.add_patch(Polygon(_hull(self.frame.place(points)), fc=REGION, ec=PLUS, lw=1.0, zorder=1))
 
     def backdrop(self, points: PointSet) -> None:
@@ -76,12 +82,16 @@ class Scene:
         spots = places[:, 0] + 1j * places[:, 1]
         clash = np.isin(spots, np.intersect1d(spots[labels], spots[~labels]))
         strong = np.isin(np.arange(len(points)), range(len(points)) if stressed is None else stressed)
+        if not strong.all():
+            self.entries.append(
+                Line2D([], [], marker="o", ms=8, c=_pale(PLUS), mew=0, ls="", label="not in the conflict")
+            )
         for label, (colour, shape, sign, scale) in _SIDES.items():
             for is_strong, is_moved in ((False, False), (False, True), (True, False), (True, True)):
                 chosen = places[(labels == label) & (strong == is_strong) & (clash == is_moved)]
                 lift = is_moved * self.size / 72 * (0.45 if label else -0.45)
                 moved = self.ax.transData + ScaledTranslation(0, lift, self.ax.figure.dpi_scale_trans)
-                fill = colour if is_strong else tuple(0.55 + 0.45 * np.array(to_rgba(colour)))
+                fill = colour if is_strong else _pale(colour)
                 size, edge = self.size * scale, self.size / 14
                 self._plot(chosen, marker=shape, ms=size, color=fill, mec="white", mew=edge, transform=moved)
                 if self.size >= 6:
@@ -122,19 +132,20 @@ class Scene:
             if self.frame.is_line:
                 side = np.vstack([side, side + np.array([0, 0.8 if label else -0.8])])
             if len(side):
-                style: dict[str, Any] = {"fc": to_rgba(colour, 0.14), "ec": colour, "ls": "-" if label else (0, (3, 2))}
                 corners = _hull(side)
-                self.ax.add_patch(
-                    Polygon(corners, closed=len(corners) > 2, lw=self.size / 9, joinstyle="round", zorder=2, **style)
-                )
+                outline = Polygon(corners, closed=len(corners) > 2, fc=to_rgba(colour, 0.14), ec=colour, zorder=2)
+                outline.set(lw=max(1, self.size / 9), ls="-" if label else (0, (3, 2)), joinstyle="round")
+                self.ax.add_patch(outline)
 
     def star(self, point: Point, points: PointSet) -> None:
         """Mark a point. Where it is one of `points`, ring it instead, so that its label still shows."""
         place = self.frame.place(PointSet.of([point]))
         if (self.frame.place(points) == place).all(axis=1).any():
-            self._plot(place, marker="o", ms=1.55 * self.size + 1, mfc="none", mec=INK, mew=self.size / 11)
+            style, size, label = _RING, 1.55 * self.size + 1, "in the other hull"
         else:
-            self._plot(place, ms=max(self.size, 9) * 1.25, **_STAR)
+            style, size, label = _STAR, 1.25 * max(self.size, 9), "in both hulls"
+        self._plot(place, ms=size, **style)
+        self.entries.append(Line2D([], [], ms=10, ls="", label=label, **style))
 
     def refute(self, points: PointSet, labels: Labels, conflict: Conflict | None) -> None:
         """An impossible labelling, with the reason if it is known."""
@@ -149,21 +160,21 @@ class Scene:
             self.ax.plot(*places.T, ls="", zorder=3, rasterized=len(places) > _MOST_VECTOR_POINTS, **style)
 
 
-def key(ax: Axes, drop: float, *, shaded: bool) -> None:
-    """What the marks mean, `drop` points below the axes."""
+def key(ax: Axes, drop: float, scenes: Sequence[Scene]) -> None:
+    """What the marks in these scenes mean, `drop` points below the axes."""
     handles: list[Artist] = [
         Line2D([], [], marker=shape, ms=8 * scale, color=colour, mew=0, ls="", label="+1" if label else "−1")
         for label, (colour, shape, _, scale) in _SIDES.items()
     ]
-    if shaded:
-        handles.append(Patch(fc=REGION, ec=PLUS, lw=0.8, label="where the hypothesis says +1"))
+    handles += {str(entry.get_label()): entry for scene in scenes for entry in scene.entries}.values()
     below = ax.transAxes + ScaledTranslation(0, -drop / 72, ax.figure.dpi_scale_trans)
     ax.legend(
         handles=handles,
         loc="upper left",
         bbox_to_anchor=(0, 0),
         bbox_transform=below,
-        ncols=len(handles),
+        ncols=len(handles) if inches(ax)[0] > 1.3 * len(handles) - 1.4 else -(-len(handles) // 2),
+        columnspacing=1.4,
         frameon=False,
         fontsize=9,
         labelcolor=MUTED,
@@ -172,6 +183,10 @@ def key(ax: Axes, drop: float, *, shaded: bool) -> None:
         borderpad=0,
         borderaxespad=0,
     )
+
+
+def _pale(colour: str) -> str:
+    return to_hex(0.55 + 0.45 * np.array(to_rgba(colour)))
 
 
 def _hull(places: Floats) -> Floats:

@@ -1,0 +1,117 @@
+"""What is shaded must be what the hypothesis says, whatever the class and the coordinates."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import shatterkit as sk
+from shatterkit.classes.instance import Instance
+from shatterkit.plots import gallery
+from shatterkit.plots.frame import Frame
+from shatterkit.plots.gallery import frame_for, gallery_of
+from shatterkit.plots.regions import clearance, hypothesis_field
+from shatterkit.points.labels import as_labels
+
+
+class Diamonds(sk.FiniteClass):
+    """A class with no formula."""
+
+    dimension = 2
+
+    def predict(self, parameters, point):
+        return abs(point[0]) + abs(point[1]) <= parameters["r"]
+
+    def candidates(self, points):
+        return ({"r": Fraction(r, 2)} for r in range(-1, 10))
+
+
+def shaded(field, frame, points):
+    places = zip(frame.place(points).T, frame.limits, field.shape, strict=False)
+    return field[tuple(np.interp(xs, ends, (0, size - 1)).round().astype(int) for xs, ends, size in places)] > 0
+
+
+def drawn_panels(hypotheses, points):
+    instance = Instance.on_points(hypotheses, points)
+    frame = frame_for(instance.hypotheses, instance.points)
+    panels = [panel for panel in gallery_of(instance).panels if panel.parameters is not None]
+    assert sorted(panel.labels for panel in panels) == sorted(sk.dichotomies(hypotheses, points))
+    for panel in panels:
+        labels = as_labels(panel.labels, len(instance.points))
+        yield hypothesis_field(instance.hypotheses, panel.parameters, frame), frame, instance.points, labels
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "points"),
+    [
+        ("thresholds", "0, 2, 2, 3"),
+        ("abs(x-a) <= 1", "0, 1, 2"),
+        ("x != a", "0, 1"),
+        ("sine", "1, 2, 3"),
+        ("linear", "0,0; 1,0; -1,0"),
+        ("linear(strict=true)", "1,0; 0,1"),
+        ("rings", "1,0; 0,2; 0,0"),
+        ("complement(rectangles)", "0,0; 1,1; 2,2"),
+        ("y == a*x + b", "0,0; 1,1; 2,2"),
+        ("x >= a where a^2 == 2", "-2, 0, 2"),
+        ("affine", "1e400,1e-400; 2e400,3e-400; 3e400,0"),
+        ("squares", "10000000000000000000000,5; 10000000000000000000001,5"),
+        ("affine", "(7,7)"),
+        (Diamonds(), "0,0; 1,0; 1,2"),
+    ],
+)
+def test_the_shading_gives_each_point_its_label(hypotheses, points):
+    for field, frame, points_read, labels in drawn_panels(hypotheses, points):
+        assert shaded(field, frame, points_read).tolist() == labels.tolist()
+
+
+@pytest.mark.parametrize("hypotheses", ["affine", "rectangles", "discs", "triangles", "stumps"])
+def test_no_point_seems_to_sit_on_a_boundary(hypotheses):
+    for field, frame, points, labels in drawn_panels(hypotheses, "0,0; 2,1; 1,3"):
+        for index, label in enumerate(labels):
+            assert clearance(-field if label else field, frame, points.take([index])) > 0.09
+
+
+def test_a_line_keeps_clear_of_the_points_that_it_misses():
+    for field, frame, points, labels in drawn_panels("y == a*x + b", "0,0; 2,0; 1,2"):
+        assert clearance(field, frame, points.take(np.flatnonzero(~labels))) > 0.09
+
+
+def test_panels_are_right_with_no_time_to_polish_them(monkeypatch):
+    monkeypatch.setattr(gallery, "SECONDS_TO_POLISH", 1e-9)
+    instance = Instance.on_points("discs", "0,0; 1,0; 2,0")
+    panels = gallery_of(instance).panels
+    assert [panel.labels for panel in panels if panel.parameters is None] == ["+-+"]
+    for panel in (panel for panel in panels if panel.parameters):
+        labels = instance.hypotheses.labels(panel.parameters, instance.points)
+        assert labels.tolist() == [sign == "+" for sign in panel.labels]
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "points", "possible", "impossible"),
+    [("thresholds", range(7), 8, 8), ("intervals", range(10), 56, 8), ("intervals(k=4)", range(7), 64, 0)],
+)
+def test_a_selection_says_what_it_is(monkeypatch, hypotheses, points, possible, impossible):
+    monkeypatch.setattr(gallery, "SECONDS_TO_POLISH", 1e-9)
+    result, family = gallery_of(Instance.on_points(hypotheses, points)), sk.dichotomies(hypotheses, points)
+    assert len({panel.labels for panel in result.panels}) == possible + impossible
+    assert [panel.labels in family for panel in result.panels] == [True] * possible + [False] * impossible
+    assert all((panel.labels in family) == (panel.parameters is not None) for panel in result.panels)
+    assert result.count == len(family)
+    assert "A selection is shown" in str(result)
+
+
+@given(
+    st.lists(st.tuples(st.integers(-5, 5), st.integers(-5, 5)), min_size=1, max_size=5),
+    st.tuples(*[st.sampled_from([Fraction(1, 10**500), Fraction(1, 3), 1, 10**500])] * 2),
+    st.sampled_from([0, -(10**30), 10**600]),
+    st.booleans(),
+)
+def test_the_window_holds_the_points_and_keeps_them_apart(rows, scales, shift, with_origin):
+    points = sk.PointSet.of([(x * scales[0] + shift, y * scales[1]) for x, y in rows])
+    frame = Frame.around(points, with_origin=with_origin)
+    places, (low, high) = frame.place(points), np.transpose(frame.limits)
+    assert ((low < places) & (places < high)).all()
+    assert len(np.unique(places, axis=0)) == len(set(rows))

@@ -35,3 +35,4 @@ from .points.options import ReadOptions as ReadOptions
 from .points.pointset import PointSet as PointSet
 from .questions.catalog import catalog as catalog
 from .runtime.work import limits as limits
+from .separability.counting.workers import distributed as distributed

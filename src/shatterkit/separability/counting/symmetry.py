@@ -22,8 +22,8 @@ from shatterkit.separability.counting.refinement import Words, refine
 from shatterkit.separability.counting.structure import Frame, Indices, parallels
 from shatterkit.separability.linalg import magnitude, quotient
 
-_MAX_STORED = 2**28
-"""Indices kept for the flats of one rank: 1 GB."""
+_MAX_STORED = 2**30
+"""Indices kept for the flats of one rank, mostly of two bytes."""
 
 
 class _Form(NamedTuple):
@@ -57,7 +57,11 @@ class Symmetry:
         n = len(self._norms) // 2
         if 2 * len(np.unique(self._norms)) > n:
             return 1
-        return self._form(np.zeros(n, dtype=bool)).symmetries / 2
+        return self.stabilizer(np.zeros(n, dtype=bool))
+
+    def stabilizer(self, members: Labels) -> float:
+        """An estimate of the number of symmetries that keep a flat, up to sign."""
+        return self._form(members).symmetries / 2
 
     def improve(self, reached: Sum) -> Sum | None:
         """The same sum over flats one rank higher, where that is cheaper."""
@@ -80,7 +84,7 @@ class Symmetry:
         merged: list[Piece] = []
         with progress(f"merging flats of rank {len(pieces[0].flat) + 1}", len(pieces)) as advance:
             for piece in pieces:
-                for cover, members in self._covers(piece):
+                for cover, members in self.covers(piece):
                     check_time()
                     form = self._form(members)
                     alike = forms.setdefault(form.digest, [])
@@ -95,7 +99,8 @@ class Symmetry:
                 advance(1)
         return merged
 
-    def _covers(self, piece: Piece) -> Iterator[tuple[Piece, Labels]]:
+    def covers(self, piece: Piece) -> Iterator[tuple[Piece, Labels]]:
+        """Each flat that covers this one, with its share of the weight, and its members."""
         vectors = self.arrangement.vectors
         images = quotient(vectors, vectors[list(piece.flat)])
         inside = ~np.any(images, axis=1)
@@ -112,14 +117,16 @@ class Symmetry:
         symmetries = compiled(refine)(self._words, self._duals, members, colours, self._work, self._table)
         lesser = np.minimum(colours[:n], colours[n:])
         lines = lesser.argsort()
-        order = (lines + n * (colours[:n] != lesser)[lines]).astype(np.int32)
+        order = (lines + n * (colours[:n] != lesser)[lines]).astype(np.min_scalar_type(2 * n))
         return _Form(int(lesser.sum()), order, np.packbits(members[lines]).tobytes(), symmetries)
 
     def _exchanges(self, one: _Form, other: _Form) -> bool:
         """Is the map from one order to the other linear, and does it match the flats?"""
         signed, n = self._signed, len(one.order)
         target = np.empty(2 * n, dtype=np.intp)
-        target[one.order], target[one.order - n] = other.order, other.order - n
+        source, image = one.order.astype(np.intp), other.order.astype(np.intp)
+        # Counted from the end, index i − n is the negative of vector i.
+        target[source], target[source - n] = image, image - n
         images = signed.take(target[:n], axis=0)
         denominator = signed[self._basis[0], 0]
         return one.members == other.members and np.array_equal(signed[:n] @ images[self._basis], denominator * images)

@@ -1,0 +1,61 @@
+"""Measure, check every answer, and print Markdown tables or write them into docs/performance.md."""
+
+import argparse
+import re
+import sys
+from functools import partial
+from pathlib import Path
+
+from benchmarks import commands, measure, ratios, reach
+
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "performance.md"
+SECTIONS = {
+    "counting": ratios.counting,
+    "numbers": ratios.numbers,
+    "formulas": ratios.formulas,
+    "peers": ratios.others,
+    "listing": ratios.listing,
+    **{section: partial(commands.against_targets, section) for section in commands.TARGETS},
+    "start-up": commands.start_up,
+    "cubes": reach.cubes,
+}
+
+
+def markdown(rows):
+    header = next(rows)
+    yield f"| {' | '.join(header)} |"
+    yield "|---" * len(header) + "|"
+    yield from (f"| {' | '.join(map(str, row))} |" for row in rows)
+
+
+def write(section, lines):
+    """Replace the table that follows the section's marker."""
+    table = re.compile(rf"(?<=<!-- {section} -->\n\n)(\|.*\n)+")
+    text, found = table.subn(lambda old: "\n".join(lines) + "\n", PAGE.read_text(encoding="utf-8"))
+    assert found == 1, f"{PAGE} needs one table marked {section}"
+    PAGE.write_text(text, encoding="utf-8")
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; by default all")
+    parser.add_argument("--sage", metavar="PYTHON", help="a Python that has the wheels in benchmarks/sage.txt")
+    only = parser.add_mutually_exclusive_group()
+    only.add_argument("--write", action="store_true", help="replace the tables in docs/performance.md")
+    only.add_argument("--match", default="", metavar="TEXT", help="time only the commands that contain this")
+    options = parser.parse_args()
+    for section in set(options.sections) - set(SECTIONS):
+        parser.error(f"there is no section {section!r}")
+    for section in options.sections or SECTIONS:
+        print(f"\n## {section}\n")
+        lines = []
+        for line in markdown(SECTIONS[section](options)):
+            print(line, flush=True)
+            lines.append(line)
+        if options.write:
+            write(section, lines)
+    sys.exit("\n".join(measure.failures) or 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,156 @@
+"""Whole commands, start-up included, against their targets."""
+
+import json
+import shlex
+import tempfile
+from contextlib import chdir
+from math import comb
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.inputs import FILES
+from benchmarks.measure import agree, python
+from shatterkit.bench.timing import show_seconds
+
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+
+
+class Target(NamedTuple):
+    command: str
+    seconds: float | None
+    expected: dict | None = None
+    """Keys of the JSON answer."""
+
+
+def _count(arguments, seconds, count=None):
+    return Target(f"count {arguments}", seconds, count and {"count": count})
+
+
+def _proved(hypotheses, seconds, dimension):
+    return Target(f"vc {shlex.quote(hypotheses)}", seconds, {"lower": dimension, "proved": True})
+
+
+STRICT = "'linear(strict=true)'"
+ON_A_LINE = ["thresholds", "intervals"]
+CORE = {"thresholds": 1, "intervals": 2, "rectangles": 4, "squares": 3, "origin-circles": 1, "rings": 2}
+CORE |= {"affine": 3, "linear": 2, "linear(strict=true)": 2}
+HARDER = {
+    "intervals(k=5)": 10,
+    "rectangles(d=6)": 12,
+    "squares(d=3)": 5,
+    "affine(d=10)": 11,
+    "discs(d=10)": 11,
+    "linear(d=10)": 10,
+    "stumps(d=5)": 5,
+    "stumps(d=10)": 6,
+    "triangles": 7,
+    "polygons(k=5)": 11,
+    "ellipses": 5,
+    "signed(rectangles)": 5,
+    "union(affine, affine)": 5,
+    "convex-sets": "inf",
+    "sine": "inf",
+    "abs(abs(x-a) - r) <= 1": 4,
+    "a <= x <= b or c <= y <= d": 6,
+}
+GROWTH = {"thresholds": 20, "intervals": 20, "origin-circles": 20, "rings": 20, "affine": 20}
+GROWTH |= {"rectangles": 10, "squares": 5}
+
+TARGETS = {
+    "symmetry": [
+        _count("affine 'cube(6)'", None, 15_028_134),
+        _count("affine 'cube(7)'", 2, 8_378_070_864),
+        _count("affine 'cube(8)'", 60, 17_561_539_552_946),
+        _count("affine cube8-mapped.csv", 60, 17_561_539_552_946),
+        _count(f"{STRICT} resonance7.csv", 1, 347_326_352),
+        _count(f"{STRICT} resonance8.csv", 120, 419_172_756_930),
+        _count(f"{STRICT} e7.csv", 5, 2_903_040),
+        _count(f"{STRICT} e8.csv", 5, 696_729_600),
+        _count("affine 'cube(9)'", 3600, 144_130_531_453_121_108),
+    ],
+    "points": [
+        _count("affine normal-40x38.csv", None, 2**40 - 2),
+        _count("affine normal-100x95.csv", None, 2 * sum(comb(99, k) for k in range(96))),
+        _count("thresholds normal-100000x1.csv", 1, 10**5 + 1),
+        _count("intervals normal-100000x1.csv", 1, comb(10**5 + 1, 2) + 1),
+        _count("origin-circles normal-100000x2.csv", 1, 10**5 + 1),
+        _count("rings normal-100000x2.csv", 1, comb(10**5 + 1, 2) + 1),
+        _count("origin-circles normal-1000000x2.csv", 10, 10**6 + 1),
+        _count("rectangles 'random(1000)'", 1),
+        _count("squares 'random(100)'", 1),
+        Target("list affine 'cube(6)' -o cube6.npy", 3, {"count": 15_028_134}),
+        Target("list 'a <= x <= b and c <= y <= d' 'random(60)' -o boxes.npy", 1),
+        Target("list 'intersection(affine, affine, affine)' 'random(30)' -o triangles.npy", 5),
+        Target("realize affine separable-10000x20.csv", 5, {"realizable": True}),
+        Target("realize affine inseparable-10000x20.csv", 5, {"realizable": False}),
+        *(
+            Target(f"vc {shlex.quote(name)} 'random(1000, d={1 if name in ON_A_LINE else 2})'", 5, {"lower": vc})
+            for name, vc in CORE.items()
+        ),
+        Target("vc --graph barabasi-albert.txt", 10, {"proved": True}),
+        Target("vc --sets sets-1000x24.txt", 10, {"proved": True}),
+        Target("rademacher affine 'random(24, d=3)'", 5, {"exact": True}),
+    ],
+    "proofs": [
+        *(_proved(name, 2, vc) for name, vc in CORE.items()),
+        *(_proved(name, 10, vc) for name, vc in HARDER.items()),
+        *(Target(f"growth {name} --max-n {n}", 30) for name, n in GROWTH.items()),
+        *(Target(f"check examples/{key.name}", 20) for key in sorted(EXAMPLES.glob("*.toml"))),
+    ],
+}
+TEXTBOOK = [
+    "--help",
+    "count affine 'grid(3,3)'",
+    "list rectangles 'grid(3,3)'",
+    "realize affine 'cube(2)' --labels=+--+",
+    "shatters intervals 1,2,3",
+    "sauer affine 'grid(3,3)'",
+    "radon 'cube(2)'",
+    "vc affine 'grid(3,3)'",
+    "growth affine 'grid(3,3)' --max-n 5",
+    "bound vc --vc 3 --n 1000",
+]
+_LONG = 15
+"""Seconds beside which compiling does not matter, so that one run is enough."""
+
+
+def against_targets(section, options):
+    yield "`shatter …`", "Time", "Peak memory", "Target"
+    for target in TARGETS[section]:
+        if options.match not in target.command:
+            continue
+        run = _best(target.command)
+        expected = {"status": 0} | (target.expected or {})
+        answer = json.loads(run.output or "{}") | {"status": run.status}
+        right = agree(target.command, {key: answer.get(key) for key in expected}, expected)
+        goal = "" if target.seconds is None else f"{target.seconds} s" + ", missed" * (run.seconds > target.seconds)
+        yield f"`{target.command}`", show_seconds(run.seconds), f"{run.megabytes:.0f} MB", goal if right else "failed"
+
+
+def _best(command):
+    """The better of two runs, each in a folder that holds nothing but its input."""
+    arguments, runs = shlex.split(command), []
+    while len(runs) < 2 and sum(run.seconds for run in runs) < _LONG:
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            Path("examples").symlink_to(EXAMPLES)
+            for name in FILES.keys() & arguments:
+                Path(name).write_text(FILES[name]())
+            runs.append(python("-m", "shatterkit", *arguments, "--json"))
+    return min(runs, key=lambda run: run.seconds)
+
+
+def start_up(options):
+    yield "`shatter …`", "Time", 'Against `python -c "import numpy"`'
+    numpy = min(python("-c", "import numpy").seconds for _ in range(5))
+    for command in TEXTBOOK:
+        if options.match in command:
+            seconds = min(_uncompiled(command) for _ in range(5))
+            yield f"`{command}`", show_seconds(seconds), f"{seconds / numpy:.1f}×"
+    yield "`count affine 'cube(6)'`, which compiles", show_seconds(_uncompiled("count affine 'cube(6)'")), ""
+
+
+def _uncompiled(command):
+    with tempfile.TemporaryDirectory() as empty:
+        run = python("-m", "shatterkit", *shlex.split(command), NUMBA_CACHE_DIR=empty)
+    agree(f"the exit status of {command}", run.status, 0)
+    return run.seconds

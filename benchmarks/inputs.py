@@ -1,0 +1,63 @@
+"""The files that the timed commands read. Each function gives one file's text."""
+
+from itertools import combinations, product
+from math import prod
+
+import networkx as nx
+import numpy as np
+
+
+def _table(rows, header=""):
+    return header + "".join(",".join(map(str, row)) + "\n" for row in np.asarray(rows).tolist())
+
+
+def _normal(*shape):
+    return np.random.default_rng(0).normal(size=shape)
+
+
+def _cube(d):
+    return np.array(list(product((0, 1), repeat=d)))
+
+
+def _mapped_cube():
+    rng = np.random.default_rng(0)
+    return _table(rng.permutation(_cube(8)) @ rng.integers(-1000, 1001, (8, 8)) + rng.integers(-1000, 1001, 8))
+
+
+def _e8():
+    axes = np.eye(8)
+    pairs = [a * u + b * v for u, v in combinations(axes, 2) for a, b in product((1, -1), repeat=2)]
+    return np.array(pairs + [signs for signs in product((0.5, -0.5), repeat=8) if prod(signs) > 0])
+
+
+def _labelled(rule):
+    points = _normal(10_000, 20)
+    header = "".join(f"x{axis + 1}," for axis in range(20)) + "label\n"
+    return _table(np.column_stack([points, np.where(rule(points), 1, -1)]), header)
+
+
+def _sets():
+    members = np.random.default_rng(0).random((1000, 24)) < 0.5
+    return "".join(" ".join(map(str, np.flatnonzero(row))) + "\n" for row in members)
+
+
+def _graph():
+    return "".join(f"{u} {v}\n" for u, v in nx.barabasi_albert_graph(10_000, 5, seed=0).edges)
+
+
+FILES = {
+    "cube8-mapped.csv": _mapped_cube,
+    "resonance7.csv": lambda: _table(_cube(7)[1:]),
+    "resonance8.csv": lambda: _table(_cube(8)[1:]),
+    "e7.csv": lambda: _table(_e8()[_e8().sum(axis=1) == 0]),
+    "e8.csv": lambda: _table(_e8()),
+    "normal-40x38.csv": lambda: _table(_normal(40, 38)),
+    "normal-100x95.csv": lambda: _table(_normal(100, 95)),
+    "normal-100000x1.csv": lambda: _table(_normal(10**5, 1)),
+    "normal-100000x2.csv": lambda: _table(_normal(10**5, 2)),
+    "normal-1000000x2.csv": lambda: _table(_normal(10**6, 2)),
+    "separable-10000x20.csv": lambda: _labelled(lambda points: points.sum(axis=1) > 0),
+    "inseparable-10000x20.csv": lambda: _labelled(lambda points: points[:, 0] * points[:, 1] > 0),
+    "sets-1000x24.txt": _sets,
+    "barabasi-albert.txt": _graph,
+}

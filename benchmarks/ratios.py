@@ -1,0 +1,91 @@
+"""Ratios within one run: against plain Python and the peers, and of other numbers against small integers."""
+
+import random
+from functools import partial
+from statistics import geometric_mean
+
+import numpy as np
+
+import shatterkit as sk
+from benchmarks import baseline, peers
+from benchmarks.measure import agree, once
+from shatterkit.bench.timing import show_seconds, timed
+
+SHAPES = [(1000, 2), (200, 3), (30, 5), (50, 5), (24, 8)]
+SIX = [*(f"random({n}, d={d})" for n, d in SHAPES), "grid(30,30)"]
+COUNTING_CHAMBERS = ["3.5 s", "2.3 s", "0.13 s", "over 40 s", "over 40 s", "1.4 s"]
+
+
+def _array(points):
+    return sk.as_points(points).numerators
+
+
+def _ours(points, hypotheses="affine", jobs=None):
+    with sk.limits(jobs=jobs):
+        return timed(partial(sk.count, hypotheses, points))
+
+
+def counting(options):
+    yield "Points", "Count", "shatterkit", "One thread", "Plain Python", "Ratio", "CountingChambers.jl, quoted"
+    ratios = []
+    for name, quoted in zip(SIX, COUNTING_CHAMBERS, strict=True):
+        points = _array(name)
+        (count, ours), (_, alone) = _ours(points), _ours(points, jobs=1)
+        expected, plain = once(baseline.count_affine, points.tolist())
+        agree(name, count, expected)
+        ratios.append(plain / ours)
+        yield f"`{name}`", f"{count:,}", *map(show_seconds, (ours, alone, plain)), f"{ratios[-1]:,.0f}", quoted
+    yield "Geometric mean", "", "", "", "", f"**{geometric_mean(ratios):,.0f}**", ""
+
+
+def numbers(options):
+    yield "n × d", "Integers in ±1000", "`rng.normal` floats", "100-digit integers"
+    digits = random.Random(0)
+    for n, d in SHAPES:
+        floats = np.random.default_rng(0).normal(size=(n, d))
+        huge = [[digits.randrange(10**100) for _ in range(d)] for _ in range(n)]
+        small, *others = (_ours(points)[1] for points in (_array(f"random({n}, d={d})"), floats, huge))
+        yield f"{n} × {d}", show_seconds(small), *(f"{show_seconds(t)} ({t / small:.1f}×)" for t in others)
+
+
+def formulas(options):
+    yield "Formula", "Points", "Typed", "`affine` on the lifted points"
+    x, y = (points := _array("random(200)")).T
+    for formula, lifted in [("a*x + b*y + c*x*y >= t", (x, y, x * y)), ("a*x^2 + b*y^2 >= c", (x * x, y * y))]:
+        (count, typed), (expected, catalog) = _ours(points, formula), _ours(np.column_stack(lifted))
+        agree(formula, count, expected)
+        yield f"`{formula}`", len(points), f"{show_seconds(typed)} ({typed / catalog:.1f}×)", show_seconds(catalog)
+
+
+def others(options):
+    yield "Points", "Count", "shatterkit", "Sage", "LP tree", "LP per labelling, scipy", "The same, PuLP"
+    _ours("random(1000)")  # loads the kernel
+    for name, methods in [
+        ("random(10)", 3),
+        ("cube(3)", 3),
+        ("random(14, d=5)", 1),
+        ("grid(10,10)", 1),
+        ("cube(5)", 1),
+    ]:
+        points = _array(name)
+        count, ours = _ours(points)
+        solvers = [peers.lp_tree, peers.scipy_per_labelling, peers.pulp_per_labelling]
+        runs = [options.sage and peers.sage(options.sage, points)]
+        runs += [once(solver, points) for solver in solvers[:methods]] + [None] * (len(solvers) - methods)
+        cells = [show_seconds(run[1]) + ("" if run[0] == count else ", wrong") if run else "–" for run in runs]
+        yield f"`{name}`", f"{count:,}", show_seconds(ours), *cells
+
+
+def listing(options):
+    yield "Class", "Points", "Dichotomies", "Time", "A second"
+    affine = ["random(64, d=5)", "random(64, d=4)", "random(24, d=8)", "cube(6)", "random(200, d=3)"]
+    for name, source in [*(("affine", source) for source in affine), ("abs(x-a) + abs(y-b) <= r", "random(30)")]:
+        hypotheses, points = sk.as_class(name), sk.as_points(source)
+        count, seconds = timed(partial(_streamed, hypotheses, points))
+        if name == "affine":
+            agree(source, count, sk.count(name, points))
+        yield f"`{name}`", f"`{source}`", f"{count:,}", show_seconds(seconds), f"{count / seconds:,.0f}"
+
+
+def _streamed(hypotheses, points):
+    return sum(map(len, hypotheses.blocks(points)))

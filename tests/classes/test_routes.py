@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from typed_formulas import linear_formulas, point_sets
 
 import shatterkit as sk
-from shatterkit.classes.routes import arrangement, combined, solving
+from shatterkit.classes.routes import arrangement, combined
 from shatterkit.classes.routes.rectangles import count_rectangles
 from shatterkit.classes.routes.solving import Solving
 from shatterkit.formulas.normal_form import normal_form
@@ -126,7 +126,7 @@ def test_boolean_classes_against_their_definitions(rows):
 
 
 def test_the_solver_splits_a_long_listing(monkeypatch):
-    monkeypatch.setattr(solving, "_MODELS_PER_BRANCH", 4)
+    monkeypatch.setattr("shatterkit.formulas.patterns._PATTERNS_PER_BRANCH", 4)
     points = sk.as_points("grid(3,3)")
     assert Solving(normal_form(sk.as_class("affine").formula_in(2))).count(points) == 58
 

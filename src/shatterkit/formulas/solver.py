@@ -104,7 +104,7 @@ class Solver:
     def __init__(self, process: _Process, linear: bool) -> None:
         self.process, self.linear = process, linear
         self.is_busy = False
-        self._unsent = ["(reset)(set-option :pp.decimal_precision 30)"]
+        self._unsent = ["(reset)(set-option :pp.decimal_precision 30)(set-option :smt.arith.propagation_mode 1)"]
         self._declared: set[str] = set()
 
     def send(self, *commands: str) -> None:

@@ -22,7 +22,7 @@ from shatterkit.separability.closed import closed_blocks
 
 _FEW_POINTS = 12
 _FEW_PARAMETERS = 3
-_FEW_CELLS = 10**8
+_FEW_CELLS = 3 * 10**8
 
 
 class Arrangement(Solving):
@@ -37,7 +37,8 @@ class Arrangement(Solving):
         places = {_closed(atom): points.take([0][:n]) for atom in where.atoms()}
         places |= {_closed(atom): points for atom in body.atoms()}
         sizes = [len(place) for place in places.values()]
-        cells = cover_bound(sum(sizes), len(names) + 1)
+        has_constant = any(() in atom.polynomial.coefficients(names) for atom in places)
+        cells = cover_bound(sum(sizes), len(names) + has_constant)
         if n <= _FEW_POINTS or (len(names) > _FEW_PARAMETERS and cells > _FEW_CELLS):
             return super().blocks(points)
         vectors = narrowed(np.concatenate([_lift(atom, names, place) for atom, place in places.items()]))

@@ -10,19 +10,18 @@ import numpy as np
 from shatterkit.classes.routes.route import Parameters, Route
 from shatterkit.errors import Undecided
 from shatterkit.families.packed import Blocks, pack
-from shatterkit.formulas import smtlib
 from shatterkit.formulas.conditions import ALWAYS, Atom, all_of, linearized, substitute
 from shatterkit.formulas.matching import match
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.on_points import at_point, labels_on
+from shatterkit.formulas.patterns import truth_patterns
 from shatterkit.formulas.satisfy import rational_model
-from shatterkit.formulas.solver import Solver, solver
+from shatterkit.formulas.solver import solver
 from shatterkit.points.pointset import Labels, PointSet
 from shatterkit.runtime.work import limits
 
 _SECONDS_TO_MATCH = 1.0
 _POINTS_PER_ROUND = 12
-_MODELS_PER_BRANCH = 256
 
 
 class Solving(Route):
@@ -93,35 +92,7 @@ class Solving(Route):
         if not self.form.is_linear or not len(points):
             yield from super().blocks(points)
             return
-        with solver(linear=True) as z3:
-            z3.send("(set-logic QF_LRA)")
-            z3.declare(self.form.parameters)
-            z3.require(self.form.where, *(at_point(self.form.proviso, point) for point in points))
-            for index, point in enumerate(points):
-                label = smtlib.proposition(at_point(self.form.body, point))
-                z3.send(f"(declare-const p{index} Bool)(assert (= p{index} {label}))")
-            yield from _all_models(z3, len(points))
-
-
-def _all_models(z3: Solver, n: int) -> Blocks:
-    """Rule out each labelling as it is found. Such clauses slow the solver, so a branch with many is split."""
-    query = f"(get-value ({' '.join(f'p{index}' for index in range(n))}))"
-
-    def is_given(labels: list[bool]) -> str:
-        return smtlib.apply("and", [f"p{i}" if label else f"(not p{i})" for i, label in enumerate(labels)], "true")
-
-    branches: list[tuple[list[bool], list[list[bool]]]] = [([], [])]
-    while branches:
-        prefix, known = branches.pop()
-        found: list[list[bool]] = []
-        with z3.scope():
-            z3.send(f"(assert {is_given(prefix)})", *(f"(assert (not {is_given(labels)}))" for labels in known))
-            while len(known) + len(found) < _MODELS_PER_BRANCH and z3.check():
-                found.append([word.startswith("true") for word in z3.ask(query).split()[1::2]])
-                z3.send(f"(assert (not {is_given(found[-1])}))")
-        known += found
-        if len(known) == _MODELS_PER_BRANCH:
-            for label in (False, True):
-                inside = [labels for labels in known if labels[len(prefix)] == label]
-                branches.append(([*prefix, label], inside))
-        yield pack(np.array(found, dtype=np.bool_).reshape(-1, n))
+        form = self.form
+        constraint = all_of(form.where, *(at_point(form.proviso, point) for point in points))
+        for found in truth_patterns([at_point(form.body, point) for point in points], constraint):
+            yield pack(np.array(found, dtype=np.bool_).reshape(-1, len(points)))

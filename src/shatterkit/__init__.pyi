@@ -33,6 +33,8 @@ from .plots import plot as plot
 from .points.loading import as_points as as_points
 from .points.options import ReadOptions as ReadOptions
 from .points.pointset import PointSet as PointSet
+from .proofs.certificates.verification import verify as verify
+from .proofs.certificates.writing import write_certificate as write_certificate
 from .questions.catalog import catalog as catalog
 from .runtime.work import limits as limits
 from .separability.counting.workers import distributed as distributed

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from shatterkit.cli import bench, dichotomies, dimension, learning, plot
+from shatterkit.cli import bench, dichotomies, dimension, learning, plot, verify
 from shatterkit.errors import InputError, Undecided
 from shatterkit.results import Status
 
@@ -18,7 +18,14 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[*dichotomies.COMMANDS, *dimension.COMMANDS, *learning.COMMANDS, *plot.COMMANDS, *bench.COMMANDS],
+    commands=[
+        *dichotomies.COMMANDS,
+        *dimension.COMMANDS,
+        *verify.COMMANDS,
+        *learning.COMMANDS,
+        *plot.COMMANDS,
+        *bench.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog='\b\nExamples:\n  shatter count affine "grid(3,3)"\n  shatter vc "a <= x <= b or c <= y <= d"',
 )

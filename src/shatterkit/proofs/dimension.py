@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
 from shatterkit.classes.instance import Instance
-from shatterkit.errors import LimitError, Undecided
+from shatterkit.errors import LimitError, OutOfTime, Undecided
 from shatterkit.formulas.names import coordinate_names
 from shatterkit.points.pointset import PointSet
 from shatterkit.proofs.lower import Search
-from shatterkit.proofs.rules import AIMED_GROWTH_RULES
+from shatterkit.proofs.rules import AIMED_GROWTH_RULES, OPEN_ENDED
 from shatterkit.proofs.steps import Finding, Step
 from shatterkit.proofs.subject import form_of, trusted
 from shatterkit.proofs.unbounded import Construction, construction_for
@@ -24,10 +24,13 @@ from shatterkit.runtime.work import check_time, limits, progress, seconds_left
 
 FINITE_DOMAIN = "finite-domain"
 MOST_POINTS_WITH_WITNESSES = 6
+SEARCHING_SHARE = 0.95
+"""The rest of the time is for tidying what was found."""
 _ROUNDS_WITHOUT_A_DEADLINE = 5
-_SECONDS_PER_EFFORT = 2.0
+_SECONDS_PER_EFFORT = 1.5
 _SECONDS_FOR_A_CEILING = 0.2
 _EXAMPLE_SIZE = 3
+_FEW_POINTS = 6
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Dimension(VCDimension):
         elif not self.construction and form_of(self.instance) is None:
             yield "The class has no formula, so no rule can bound it from above."
         if not self.proved:
-            yield f"The search found no shattered set of {counted(n + 1, 'point')}, which does not prove that none exists."
+            yield f"The search shattered no set of {counted(n + 1, 'point')}, which does not prove that there is none."
 
 
 def coordinates_of(instance: Instance) -> tuple[str, ...]:
@@ -71,7 +74,7 @@ def ceiling(instance: Instance) -> int | None:
     """A bound for the whole class, if the cheap rules give one at once."""
     if (form := form_of(instance)) is not None:
         with suppress(Undecided, LimitError), limits(timeout=_SECONDS_FOR_A_CEILING):
-            return (step := Prover(form).best(0)) and step.bound
+            return step.bound if (step := Prover(form).best(0)) else None
     return None
 
 
@@ -93,11 +96,12 @@ def vc_everywhere(instance: Instance) -> Dimension:
         points = finite.points.take(found.indices)
         return _illustrated(Dimension(instance, found.lower, found.upper, found.proved, points, proof=proof))
     attempt = Attempt(instance)
-    with suppress(Undecided):
+    with suppress(Undecided), part_of_the_time(SEARCHING_SHARE):
         attempt.settle_dimension(efforts())
+    with suppress(Undecided):
         attempt.search.tidy(attempt.lower)
-    (points, _, witnesses), step = attempt.search.shattered, attempt.proof(0)
-    lower, upper = len(points), step and step.bound
+    (points, _, witnesses, _), step = attempt.search.shattered, attempt.proof(0)
+    lower, upper = len(points), step.bound if step else None
     return _illustrated(Dimension(instance, lower, upper, lower == upper, points, witnesses, step))
 
 
@@ -111,6 +115,10 @@ def _illustrated(result: Dimension) -> Dimension:
     return result
 
 
+def part_of_the_time(share: float) -> AbstractContextManager[None]:
+    return limits(timeout=max(seconds_left() * share, 1e-3))
+
+
 def efforts() -> Iterator[int]:
     """For rounds of search that double in length, until the deadline."""
     return islice((1 << bits for bits in count()), None if seconds_left() < math.inf else _ROUNDS_WITHOUT_A_DEADLINE)
@@ -121,7 +129,7 @@ class Attempt:
 
     def __init__(self, instance: Instance) -> None:
         form = form_of(instance)
-        self.search, self.prover = Search(instance), form and Prover(form)
+        self.search, self.prover = Search(instance), Prover(form) if form else None
         self.was_cut_short = False
         """Whether a rule might succeed with more time."""
         self._finished: set[tuple[str, int, int]] = set()
@@ -138,32 +146,34 @@ class Attempt:
         return self.prover.known(n) if self.prover else None
 
     def settle_dimension(self, efforts: Iterator[int]) -> None:
-        if self.prover:
-            with suppress(LimitError):
-                if step := self.prover.best(0):
+        with suppress(LimitError):
+            step = self.prover.best(0) if self.prover else None
+            self._raise_lower(0, _FEW_POINTS)
+            if step:
+                with suppress(OutOfTime), part_of_the_time(3 / 4):
                     self.search.try_layouts(step.bound, 1 << step.bound, all_or_nothing=True)
-                if self.lower < self.upper:
-                    self.prover.count_out()
+            if self.prover and self.lower < self.upper:
+                self.prover.count_out()
         with progress("rounds of search") as advance:
             for effort in efforts:
-                self._raise_lower(effort)
-                self._bound_above(effort)
+                for name in AIMED_GROWTH_RULES:
+                    self._raise_lower(effort if name in OPEN_ENDED else 0)
+                    self._bound_above(name, effort)
                 if self.lower == self.upper:
                     return
                 advance(1)
 
-    def _raise_lower(self, effort: int) -> None:
-        while (n := self.lower + 1) <= self.upper:
+    def _raise_lower(self, effort: int, most: float = math.inf) -> None:
+        while (n := self.lower + 1) <= min(self.upper, most):
             if not (self.search.try_layouts(n, 1 << n, all_or_nothing=True) or self.search.improve(n, 1 << n, effort)):
                 return
 
-    def _bound_above(self, effort: int) -> None:
+    def _bound_above(self, name: str, effort: int) -> None:
         """A rule reasons about a larger class, so where it fails at one size it may still succeed at the next."""
-        for name in AIMED_GROWTH_RULES:
-            n = self.lower + 1
-            while self.prover and n <= self.upper and self.aim(name, n, (1 << n) - 1, effort):
-                self.prover.attempt("counting", 0, n - 1)
-                n += 1
+        n = self.lower + 1
+        while self.prover and n <= self.upper and self.aim(name, n, (1 << n) - 1, effort):
+            self.prover.attempt("counting", 0, n - 1)
+            n += 1
 
     def aim(self, name: str, n: int, most: int, effort: int) -> bool:
         """Try to show that n points have at most `most` labellings. False if the rule declines or takes too long."""
@@ -171,7 +181,7 @@ class Attempt:
             return False
         if (name, n, most) not in self._finished:
             try:
-                with limits(timeout=_SECONDS_PER_EFFORT * effort):
+                with limits(timeout=_SECONDS_PER_EFFORT * effort if name in OPEN_ENDED else None):
                     step = self.prover.attempt(name, n, most)
             except (Undecided, LimitError) as error:
                 check_time()
@@ -180,7 +190,7 @@ class Attempt:
                 return False
             self._finished.add((name, n, most))
             if step.finding.example is not None:
-                self.search.try_points(widened(step.finding.example, self.search.dimension), most + 1)
+                self.search.try_points(widened(step.finding.example, self.search.dimension))
         return True
 
 

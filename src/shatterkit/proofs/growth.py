@@ -7,24 +7,32 @@ from typing import Any
 
 from shatterkit.classes.instance import Instance
 from shatterkit.errors import LimitError, Undecided
-from shatterkit.families.sauer import sauer_bound
 from shatterkit.points.pointset import PointSet
-from shatterkit.proofs.dimension import FINITE_DOMAIN, Attempt, ceiling, coordinates_of, efforts, on_domain
+from shatterkit.proofs.dimension import (
+    FINITE_DOMAIN,
+    SEARCHING_SHARE,
+    Attempt,
+    ceiling,
+    coordinates_of,
+    efforts,
+    on_domain,
+    part_of_the_time,
+)
 from shatterkit.proofs.lower import MAX_SEARCHED_POINTS, Specimen
 from shatterkit.proofs.polynomials import Fit, fit
-from shatterkit.proofs.rules import AIMED_GROWTH_RULES
+from shatterkit.proofs.rules import AIMED_GROWTH_RULES, OPEN_ENDED
 from shatterkit.proofs.steps import Finding, Step
 from shatterkit.proofs.subject import form_of
 from shatterkit.proofs.unbounded import Construction, construction_for
 from shatterkit.questions.dichotomies import Witnesses
 from shatterkit.questions.growth import Growth, GrowthRow, check_max_n, growth_on_points
 from shatterkit.results import Report, to_json
-from shatterkit.runtime.work import limits, progress, seconds_left
+from shatterkit.runtime.work import progress
 
 
 @dataclass(frozen=True)
 class ProvedRow(GrowthRow):
-    """`proof` is of the upper bound. Without one, the bound is Sauer's, or 2ⁿ if the VC dimension has none."""
+    """`proof` is of the upper bound. Without one, the bound is 2ⁿ."""
 
     points: PointSet
     proof: Step | None = None
@@ -53,16 +61,17 @@ class GrowthFunction(Growth):
         for _, group in groupby((row for row in self.growth if row.upper < 1 << row.n), _rule):
             first, *rest = group
             last = rest[-1] if rest else first
-            if proof := last.proof or self.vc_proof:
+            if proof := last.proof:
                 yield f"Upper bound for n = {first.n}" + f" to {last.n}" * bool(rest) + ":"
                 sentences = proof.sentences(coordinates_of(self.instance))
-                yield from (f"  {sentence}" for sentence in sentences if sentence not in told or sentence == sentences[-1])
-                yield from ["  Sauer's lemma gives the rest."] * (last.proof is None)
+                yield from (
+                    f"  {sentence}" for sentence in sentences if sentence not in told or sentence == sentences[-1]
+                )
                 told.update(sentences)
 
 
 def _rule(row: ProvedRow) -> str | None:
-    return row.proof and row.proof.rule
+    return row.proof.rule if row.proof else None
 
 
 def growth_everywhere(instance: Instance, max_n: int) -> GrowthFunction:
@@ -76,8 +85,11 @@ def growth_everywhere(instance: Instance, max_n: int) -> GrowthFunction:
     if finite := on_domain(instance):
         return _on_domain(instance, finite, max_n)
     attempt = Attempt(instance)
-    with suppress(Undecided):
+    with suppress(Undecided), part_of_the_time(SEARCHING_SHARE):
         _settle(attempt, sizes)
+    with suppress(Undecided):
+        for n in [n for n in attempt.search.best if n <= min(max_n, MAX_SEARCHED_POINTS)]:
+            attempt.search.tidy(n)
     vc_proof = attempt.proof(0)
     rows = _rows(attempt, sizes)
     proved = [row.lower for row in takewhile(lambda row: row.proved, rows)]
@@ -86,7 +98,7 @@ def growth_everywhere(instance: Instance, max_n: int) -> GrowthFunction:
         fitted = fit(proved, form_of(instance))
     if fitted and not fitted.theorem and any(_refutes(row, fitted) for row in rows[len(proved) :]):
         fitted = None
-    return GrowthFunction(instance, rows, vc_proof and vc_proof.bound, vc_proof, fit=fitted)
+    return GrowthFunction(instance, rows, vc_proof.bound if vc_proof else None, vc_proof, fit=fitted)
 
 
 def _refutes(row: ProvedRow, fitted: Fit) -> bool:
@@ -98,70 +110,76 @@ def _on_domain(instance: Instance, finite: Instance, max_n: int) -> GrowthFuncti
     found, domain = growth_on_points(finite, max_n, ceiling(instance)), finite.points
 
     def proof(bound: int) -> Step:
-        return Step(FINITE_DOMAIN, Finding(bound, f"There are only {len(domain):,} points; their subsets were searched."))
+        return Step(
+            FINITE_DOMAIN, Finding(bound, f"There are only {len(domain):,} points; their subsets were searched.")
+        )
 
     rows = []
     for n in range(1, max_n + 1):
         row = found.growth[min(n, len(domain)) - 1]
         assert isinstance(row.points, PointSet)
-        rows.append(ProvedRow(n, row.lower, row.upper, row.proved, _padded(row.points, n), proof(row.upper)))
+        points = row.points.take(_padding(row.n, n))
+        rows.append(ProvedRow(n, row.lower, row.upper, row.proved, points, proof(row.upper)))
     return GrowthFunction(instance, tuple(rows), found.vc_bound, proof(found.vc_bound or 0))
 
 
-def _padded(points: PointSet, n: int) -> PointSet:
-    return points.take([min(index, len(points) - 1) for index in range(n)])
+def _padding(size: int, n: int) -> list[int]:
+    """Indices that repeat the last point until there are n."""
+    return [min(index, size - 1) for index in range(n)]
 
 
 def _upper(attempt: Attempt, n: int) -> int:
     step = attempt.proof(n)
-    return step.bound if step else sauer_bound(n, int(min(n, attempt.upper)))
+    return step.bound if step else 1 << n
 
 
 def _settle(attempt: Attempt, sizes: range) -> None:
     search = attempt.search
-    with suppress(Undecided), limits(timeout=max(seconds_left() / 4, 1e-3)):
+    with suppress(Undecided), part_of_the_time(1 / 4):
         attempt.settle_dimension(islice(efforts(), 1))
+    with suppress(LimitError):
+        for n in sizes:
+            if attempt.prover:
+                attempt.prover.refresh(n)
     with progress("rows", len(sizes)) as advance:
         for n in sizes:
-            with suppress(LimitError):
-                if attempt.prover:
-                    attempt.prover.refresh(n)
             search.try_layouts(n, _upper(attempt, n), all_or_nothing=n <= attempt.lower)
             advance(1)
     for effort in efforts():
-        if not (unsettled := [n for n in sizes if not search.has(n, _upper(attempt, n))]):
+        if not (unsettled := [n for n in sizes if search.count(n) < _upper(attempt, n)]):
             break
         stuck: set[str] = set()
         for n in unsettled:
             _settle_row(attempt, n, effort, stuck)
         if min(unsettled) > MAX_SEARCHED_POINTS and not attempt.was_cut_short:
             break
-    for n in sizes[:MAX_SEARCHED_POINTS]:
-        if n in search.best:
-            search.tidy(n)
 
 
 def _settle_row(attempt: Attempt, n: int, effort: int, stuck: set[str]) -> None:
     """A rule that is `stuck` has failed to finish on fewer points in this round."""
     search = attempt.search
-    search.improve(n, _upper(attempt, n), effort)
     for name in AIMED_GROWTH_RULES:
-        most = search.best[n].count if n in search.best else 1
+        if name in OPEN_ENDED:
+            search.improve(n, _upper(attempt, n), effort)
+        most = search.count(n)
         while name not in stuck and most < _upper(attempt, n):
             if not attempt.aim(name, n, most, effort):
                 stuck.add(name)
-            most = max(most + 1, search.best[n].count if n in search.best else 1)
+            most = max(most + 1, search.count(n))
 
 
 def _rows(attempt: Attempt, sizes: range) -> tuple[ProvedRow, ...]:
     """A size that the search did not reach borrows from a smaller set, or from part of a shattered one."""
-    rows, shattered = [], attempt.search.shattered
-    best = Specimen(PointSet.of([[1] * attempt.search.dimension]), 0)
+    rows, search, shattered = [], attempt.search, attempt.search.shattered
+    best = Specimen(PointSet.of([[1] * search.dimension]), 0)
     for n in sizes:
-        options = [attempt.search.best.get(n, best), best._replace(points=_padded(best.points, n), witnesses=None)]
-        if n <= len(shattered.points):
-            options.append(Specimen(shattered.points.take(range(n)), 1 << n))
-        best = max((option for option in options if len(option.points) == n), key=lambda option: option.count)
+        if search.count(n) >= max(best.labellings, 1 << min(n, len(shattered.points))):
+            best = search.best[n]
+        elif n <= len(shattered.points):
+            best = shattered.take(list(range(n)), 1 << n)
+        else:
+            best = best.take(_padding(len(best.points), n), best.labellings)
         upper = _upper(attempt, n)
-        rows.append(ProvedRow(n, best.count, upper, best.count == upper, best.points, attempt.proof(n), best.witnesses))
+        proof = attempt.proof(n) if upper < 1 << n else None
+        rows.append(ProvedRow(n, best.labellings, upper, best.labellings == upper, best.points, proof, best.witnesses))
     return tuple(rows)

@@ -2,8 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
 from itertools import combinations_with_replacement, count, islice
+
+from shatterkit.points.pointset import PointSet
+
+_WIDTHS = (2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 40)
+_DENOMINATORS = (1, 2, 3, 4, 5, 10, 100)
 
 Coordinates = list[list[int]]
 Layout = Callable[[int, int], Coordinates | None]
@@ -29,7 +35,7 @@ def _moment_curve(n: int, d: int, start: int = 1, sign: int = 1) -> Coordinates 
     """In general position for half-spaces; from t = 1, for balls too. With signs, they surround the origin."""
     if d * n.bit_length() > 400:
         return None
-    return [[sign**t * t ** (axis + 1) for axis in range(d)] for t in range(start, start + n)]
+    return [[sign ** (t % 2) * t ** (axis + 1) for axis in range(d)] for t in range(start, start + n)]
 
 
 def _parabola(n: int, d: int) -> Coordinates | None:
@@ -56,11 +62,25 @@ LAYOUTS: list[Layout] = [
 ]
 
 
-def scaled_down(points: list[list[float]], most: int) -> Iterator[Coordinates]:
-    """Ever larger whole-number likenesses of the points, up to a width of `most`."""
+def likenesses(points: PointSet) -> Iterator[PointSet]:
+    """Sorted sets that look like this one, in simpler numbers: its ranks, scaled copies, then rounded ones.
+
+    >>> [str(likeness) for likeness in likenesses(PointSet.of([(9,), (5,), (6,)]))]
+    ['0; 1; 2', '0; 1; 3', '0; 1; 4', '0; 1; 5', '0; 2; 6', '0; 2; 8', '5; 6; 9']
+    """
     columns = list(zip(*points, strict=True))
-    yield [[sorted(set(column)).index(x) for x, column in zip(point, columns, strict=True)] for point in points]
-    lows = [min(column) for column in columns]
-    width = max(max(column) - low for column, low in zip(columns, lows, strict=True)) or 1
-    for size in range(2, most + 1):
-        yield [[round((x - low) * size / width) for x, low in zip(point, lows, strict=True)] for point in points]
+    moved = [[x - min(column) for x in column] for column in columns]
+    width = max(map(max, moved)) or 1
+    options: list[list[list[Fraction | int]]] = [[[sorted(set(axis)).index(x) for x in axis] for axis in columns]]
+    options += ([[round(x * size / width) for x in axis] for axis in moved] for size in _WIDTHS)
+    for unit in _DENOMINATORS:
+        options += ([[Fraction(round(x * unit), unit) for x in axis] for axis in axes] for axes in (moved, columns))
+    options.append([list(axis) for axis in columns])
+    for rows in dict.fromkeys(tuple(sorted(zip(*option, strict=True))) for option in options):
+        likeness = PointSet.of(rows)
+        if len(set(rows)) == len(set(points)) and _plainness(likeness) <= _plainness(points):
+            yield likeness
+
+
+def _plainness(points: PointSet) -> tuple[int, int]:
+    return max(points.denominators), int(abs(points.numerators).max())

@@ -1,34 +1,40 @@
 """Lower bounds: searching for n points with many labellings. Whatever proposes them, they are confirmed exactly."""
 
-import random
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from typing import NamedTuple
 
 from shatterkit.classes.instance import Instance
-from shatterkit.classes.routes.solving import Solving
-from shatterkit.errors import InputError
+from shatterkit.errors import InputError, Undecided
 from shatterkit.formulas.normal_form import normal_form
+from shatterkit.formulas.on_points import labels_on
+from shatterkit.points.labels import as_labels, show_labels
 from shatterkit.points.pointset import PointSet
-from shatterkit.proofs.layouts import LAYOUTS, scaled_down
-from shatterkit.proofs.sampling import Sampler
+from shatterkit.proofs.exploring import Explorer
+from shatterkit.proofs.layouts import LAYOUTS, likenesses
+from shatterkit.proofs.sampling import MAX_POINTS, Population, floats, on_equations
 from shatterkit.proofs.subject import trusted
 from shatterkit.questions.dichotomies import Witnesses
-from shatterkit.runtime.work import check_time
+from shatterkit.questions.realization import all_labellings
+from shatterkit.runtime.work import check_time, limits
 
 MAX_SEARCHED_POINTS = 16
 """Past this, only the layouts are tried."""
-_STEPS_PER_EFFORT = 150
-_WIDEST_TIDY = 16
+_MOST_POINTS_SOLVED = 10
+_SECONDS_FOR_THE_SOLVER = 1.5
 
 
 class Specimen(NamedTuple):
-    """The points have at least `count` labellings. If they came from sampling, here are their parameters."""
+    """The points have at least so many labellings. If those came from sampling, here are their parameters."""
 
     points: PointSet
-    count: int
+    labellings: int
     witnesses: Witnesses | None = None
+    is_tidy: bool = False
+
+    def take(self, indices: list[int], count: int) -> "Specimen":
+        """Some of the points, perhaps repeated, which are known to have this many labellings."""
+        traces = {"".join(labels[i] for i in indices): found for labels, found in (self.witnesses or {}).items()}
+        return Specimen(self.points.take(indices), count, traces or None)
 
 
 class Search:
@@ -36,108 +42,110 @@ class Search:
 
     def __init__(self, instance: Instance) -> None:
         self.instance, self.hypotheses, self.dimension = instance, trusted(instance), instance.dimension
-        self.best = {0: Specimen(instance.points.take([]), 1)}
+        self.best = {0: Specimen(instance.points.take([]), 1, is_tidy=True)}
         self._layouts = list(LAYOUTS)
-        self._laid_out: set[tuple[int, int]] = set()
-        self._chooser = random.Random(0)
-        formula = self.hypotheses.formula_in(self.dimension)
-        self._sampler = None
-        self._is_exact = True
-        if formula:
-            self._sampler = Sampler(formula, self.hypotheses)
-            self._is_exact = normal_form(formula).is_linear or Solving.method not in self.hypotheses.method_in(
-                self.dimension
-            )
+        self._laid_out: set[tuple[int, bool]] = set()
+        self._formula = self.hypotheses.formula_in(self.dimension)
+        self._form = normal_form(self._formula) if self._formula else None
+        self._explorer = Explorer(self._form, self.dimension)
+        self._uses_solver = "solver" in self.hypotheses.method_in(self.dimension)
+        # Listing through the non-linear solver can take any time at all, so such classes are sampled.
+        self._is_sampled = self._uses_solver and self._form is not None and not self._form.is_linear
 
     @property
     def shattered(self) -> Specimen:
-        return self.best[max(n for n, specimen in self.best.items() if specimen.count == 1 << n)]
+        return self.best[max(n for n, specimen in self.best.items() if specimen.labellings == 1 << n)]
 
-    def has(self, n: int, goal: int) -> bool:
-        return n in self.best and self.best[n].count >= goal
+    def count(self, n: int) -> int:
+        return self.best[n].labellings if n in self.best else 0
 
     def try_layouts(self, n: int, goal: int, *, all_or_nothing: bool = False) -> bool:
-        if self.has(n, goal) or (n, goal * all_or_nothing) in self._laid_out:
-            return self.has(n, goal)
+        """With `all_or_nothing`, only ask whether each layout is shattered, which is quicker."""
         seen = []
-        for layout in self._layouts:
-            if (coordinates := layout(n, self.dimension)) is not None and coordinates not in seen:
+        for layout in [] if (n, all_or_nothing) in self._laid_out else list(self._layouts):
+            if self.count(n) < goal and (coordinates := layout(n, self.dimension)) and coordinates not in seen:
                 seen.append(coordinates)
-                if self._keep(self._examine(PointSet.of(coordinates), all_or_nothing)) >= goal:
-                    if not all_or_nothing and goal < 1 << n:
-                        self._layouts.sort(key=lambda other: other is not layout)  # It may well suit n + 1 too.
-                    break
-        self._laid_out.add((n, goal * all_or_nothing))
-        return self.has(n, goal)
+                specimen = self._examine(PointSet.of(coordinates), all_or_nothing)._replace(is_tidy=True)
+                if self._keep(specimen) >= goal and goal < 1 << n:
+                    self._layouts.remove(layout)
+                    self._layouts.insert(0, layout)  # It may well suit n + 1 too.
+        self._laid_out.add((n, all_or_nothing))
+        return self.count(n) >= goal
 
-    def try_points(self, points: PointSet, goal: int) -> bool:
-        self._keep(self._examine(points))
-        return self.has(len(points), goal)
+    def try_points(self, points: PointSet) -> int:
+        return self._keep(self._examine(points))
 
     def improve(self, n: int, goal: int, effort: int) -> bool:
         """Move points about, for a number of steps in proportion to the effort."""
-        if n <= MAX_SEARCHED_POINTS and not self.has(n, goal):
-            for specimen in self._wander(n, goal, effort):
-                if self._keep(specimen) >= goal:
-                    break
-        return self.has(n, goal)
+        if n > MAX_SEARCHED_POINTS or self.count(n) >= goal:
+            return self.count(n) >= goal
+        starts = [self.best[size].points for size in (n - 1, n) if size in self.best]
+        for points, population in self._explorer.breed(n, goal, effort, starts):
+            is_promising = population.has_equations or population.count > self.count(n)
+            if is_promising and self._keep(self._examine(points, population=population)) >= goal:
+                return True
+        if not self._uses_solver:
+            self._explorer.climb(n, goal, effort, starts, self.try_points)
+        return self.count(n) >= goal
 
     def tidy(self, n: int) -> None:
-        """Replace the best set with small whole numbers that do as well."""
+        """Replace the best set with simpler numbers that do as well."""
         best = self.best[n]
-        if n and _ugliness(best.points) > (1, n + 1):
-            for coordinates in scaled_down([list(map(float, point)) for point in best.points], _WIDEST_TIDY):
-                if _ugliness(points := PointSet.of(coordinates)) >= _ugliness(best.points):
-                    break
-                if (specimen := self._examine(points, best.count == 1 << n)).count >= best.count:
-                    self.best[n] = specimen
-                    break
+        for points in () if best.is_tidy else likenesses(best.points):
+            if (specimen := self._examine(points, best.labellings == 1 << n)).labellings >= best.labellings:
+                self.best[n] = specimen._replace(is_tidy=True)
+                break
 
     def _keep(self, specimen: Specimen) -> int:
-        if specimen.count and not self.has(len(specimen.points), specimen.count):
+        if specimen.labellings > self.count(len(specimen.points)):
             self.best[len(specimen.points)] = specimen
-        return specimen.count
+        return specimen.labellings
 
-    def _examine(self, points: PointSet, all_or_nothing: bool = False) -> Specimen:
+    def _examine(
+        self, points: PointSet, all_or_nothing: bool = False, population: Population | None = None
+    ) -> Specimen:
         """A count of 0 stands for points that are of no use, or that the class refuses."""
         check_time()
         with suppress(InputError):
             self.instance.hypotheses.check(points)
-            if self._sampler and not self._is_exact:
-                witnesses = self._sampler.witnesses(points, all_or_nothing)
-                return Specimen(points, len(witnesses), witnesses)
+            if self._is_sampled:
+                witnesses = self._sample(points, all_or_nothing, population)
+                return Specimen(points, len(witnesses), dict(sorted(witnesses.items(), reverse=True)))
             if not all_or_nothing:
                 return Specimen(points, self.hypotheses.count(points))
             if self.hypotheses.missing(points) is None:
                 return Specimen(points, 1 << len(points))
         return Specimen(points, 0)
 
-    def _wander(self, n: int, goal: int, effort: int) -> Iterator[Specimen]:
-        if self._sampler is None:
-            yield from self._climb(n, effort * _STEPS_PER_EFFORT)
-            return
-        for points, witnesses in self._sampler.explore(n, goal, effort, self.best[n].count if n in self.best else 0):
-            with suppress(InputError):
-                self.instance.hypotheses.check(points)
-                yield self._examine(points) if self._is_exact else Specimen(points, len(witnesses()), witnesses())
+    def _sample(self, points: PointSet, all_or_nothing: bool, population: Population | None) -> Witnesses:
+        """The labellings that sampling finds witnesses for, and those that the solver adds at once."""
+        if (n := len(points)) > MAX_POINTS or self._form is None:
+            return {}
+        population = population or Population(self._form, floats(points), self._explorer.random).settled()
+        # Sampling seldom lands on an equation, or in the last thin cell.
+        is_hopeful = n <= _MOST_POINTS_SOLVED and (population.has_equations or population.count >= 0.9 * (1 << n))
+        if all_or_nothing and population.count < 1 << n and not is_hopeful:
+            return {}
+        found = self._confirmed(population, points)
+        with suppress(Undecided), limits(timeout=_SECONDS_FOR_THE_SOLVER):
+            for labels in sorted(set(all_labellings(n) if is_hopeful else ()) - found.keys()):
+                if (parameters := self.hypotheses.witness(points, as_labels(labels, n))) is not None:
+                    found[labels] = parameters
+                elif all_or_nothing:
+                    break
+        return found
 
-    def _climb(self, n: int, steps: int) -> Iterator[Specimen]:
-        """Move one coordinate at a time, and keep each move that loses nothing."""
-        choose = self._chooser
-        radius, unit = choose.choice([(n, 1), (3 * n, 1), (3 * n, n)])
-
-        def examined(rows: Sequence[Sequence[int]]) -> Specimen:
-            return self._examine(PointSet.of([Fraction(x, unit) for x in row] for row in rows))
-
-        rows = [[choose.randint(-radius, radius) for _ in range(self.dimension)] for _ in range(n)]
-        record = 0
-        for _ in range(steps):
-            moved = [list(row) for row in rows]
-            choose.choice(moved)[choose.randrange(self.dimension)] = choose.randint(-radius, radius)
-            if (specimen := examined(moved)).count >= record:
-                rows, record = moved, specimen.count
-                yield specimen
-
-
-def _ugliness(points: PointSet) -> tuple[int, int]:
-    return max(points.denominators), int(abs(points.numerators).max())
+    def _confirmed(self, population: Population, points: PointSet) -> Witnesses:
+        assert self._formula and self._form
+        found: Witnesses = {}
+        done, exact = set[int](), list(points)
+        for code, proposal in population.proposals(done):
+            check_time()
+            with suppress(ZeroDivisionError):
+                parameters = self._formula.complete(on_equations(self._form.where, proposal))
+                if self._formula.allows(parameters, exact):
+                    labels = labels_on(self._form.body, parameters, points)
+                    found.setdefault(show_labels(labels), parameters)
+                    if all(label == code >> index & 1 for index, label in enumerate(labels)):
+                        done.add(code)
+        return found

@@ -49,6 +49,8 @@ class Finding:
     """Points that did well in a search. They are only a suggestion."""
     smtlib: str | None = None
     """A script that must be unsatisfiable."""
+    opening: str = ""
+    """What to say before the argument of the premises."""
 
 
 Rule = Callable[[Goal], Finding | None]
@@ -74,8 +76,14 @@ class Step:
 
     def sentences(self, coordinates: Sequence[str]) -> list[str]:
         """The whole argument, with the coordinates called as the user calls them."""
-        reasons = dict.fromkeys(step.finding.reason for step in self.walk() if step.finding.reason)
+        reasons = dict.fromkeys(filter(None, self._reasons()))
         return [re.sub(r"\bx([1-9][0-9]*)\b", lambda x: coordinates[int(x[1]) - 1], reason) for reason in reasons]
+
+    def _reasons(self) -> Iterator[str]:
+        yield self.finding.opening
+        for premise in self.premises:
+            yield from premise._reasons()
+        yield self.finding.reason
 
     def to_json(self) -> dict[str, Any]:
         premises = [premise.to_json() for premise in self.premises]

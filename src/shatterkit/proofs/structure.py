@@ -12,6 +12,7 @@ from shatterkit.formulas.names import axis_of
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Monomial, Polynomial
 from shatterkit.formulas.satisfy import satisfy
+from shatterkit.points.pointset import PointSet
 from shatterkit.runtime.work import check_time, limits
 
 ONE = Polynomial.of(1)
@@ -85,10 +86,13 @@ def separated(atom: Atom) -> tuple[Polynomial, Polynomial] | None:
     return None if any(factor.variables for factor in terms.values()) else (atom.polynomial - level, level)
 
 
-def axes_of(polynomials: Iterable[Polynomial]) -> list[int] | None:
-    """The axes, if each polynomial is a plain coordinate."""
-    axes = [axis_of(str(polynomial)) for polynomial in polynomials]
-    return None if None in axes else [axis for axis in axes if axis is not None]
+def placed(values: PointSet, features: Iterable[Polynomial]) -> PointSet | None:
+    """Points at which the features take these values, if each is a plain coordinate. Later axes are left out."""
+    columns = {axis_of(str(feature)): column for column, feature in enumerate(features)}
+    if None in columns:
+        return None
+    axes = range(max(axis or 0 for axis in columns) + 1)
+    return PointSet.of([point[columns[axis]] if axis in columns else 0 for axis in axes] for point in values)
 
 
 def chain_level(condition: Condition) -> Polynomial | None:

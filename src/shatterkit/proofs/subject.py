@@ -41,6 +41,14 @@ def is_built_in(hypotheses: HypothesisClass) -> bool:
     return type(hypotheses).__module__.startswith("shatterkit.") and all(map(is_built_in, operands))
 
 
+def says_the_same(first: Formula | None, second: Formula | None) -> bool:
+    """Are they one formula, spacing and spelling apart?"""
+    if first is None or second is None:
+        return first is second
+    trees = [(formula.coordinates, formula.body, formula.where) for formula in (first, second)]
+    return trees[0] == trees[1] and says_the_same(first.proviso, second.proviso)
+
+
 def trusted(instance: Instance) -> HypothesisClass:
     """The class without a plug-in's shortcuts: its formula alone, if it has one."""
     if is_built_in(instance.hypotheses):
@@ -54,4 +62,4 @@ def form_of(instance: Instance) -> NormalForm | None:
     if type(instance.hypotheses) is ConvexSets and instance.dimension == 1:
         return normal_form(Formula.parse("a <= x <= b"))
     formula = instance.hypotheses.formula_in(instance.dimension)
-    return formula and normal_form(formula)
+    return normal_form(formula) if formula else None

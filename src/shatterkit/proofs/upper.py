@@ -8,7 +8,7 @@ from shatterkit.proofs.rules import AIMED_DIMENSION_RULES, AIMED_GROWTH_RULES, D
 from shatterkit.proofs.steps import Goal, NoBound, Step
 from shatterkit.runtime.work import check_time
 
-MAX_COUNTED_DIMENSION = 100_000
+MAX_COUNTED_DIMENSION = 4_096
 
 Premises = Callable[[NormalForm, int], Step | None]
 
@@ -31,7 +31,7 @@ def apply_rule(
         finding = rule(Goal(form, n, premise, aim, hint)) if rule else None
     except NoBound:
         return None
-    return finding and Step(name, finding, tuple(used))
+    return Step(name, finding, tuple(used)) if finding else None
 
 
 class Prover:
@@ -78,7 +78,7 @@ class Prover:
         known = self.best(0)
         fails, aim = -1, known.bound - 1 if known else 1
         while aim > fails and not self.attempt("counting", 0, aim):
-            if known or aim > MAX_COUNTED_DIMENSION:
+            if known or aim >= MAX_COUNTED_DIMENSION:
                 return
             fails, aim = aim, 2 * aim
         while aim - fails > 1:

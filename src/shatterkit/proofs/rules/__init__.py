@@ -4,7 +4,7 @@ A rule checks its own premises on the normal form, and gives None if one fails. 
 names, so a name keeps its meaning and its evidence for good. Where bounds tie, the earlier rule explains.
 """
 
-from shatterkit.proofs.rules import counting, geometry, spaces
+from shatterkit.proofs.rules import counting, geometry, orders, solving, spaces
 from shatterkit.proofs.steps import Rule
 
 DIMENSION_RULES: dict[str, Rule] = {
@@ -31,4 +31,8 @@ GROWTH_RULES: dict[str, Rule] = {
 
 # These are tried only for a bound that is aimed at, since they take time or need to be told where to look.
 AIMED_DIMENSION_RULES: dict[str, Rule] = {"counting": counting.counting}
-AIMED_GROWTH_RULES: dict[str, Rule] = {}
+AIMED_GROWTH_RULES: dict[str, Rule] = {"order-types": orders.order_types, "solver": solving.solver_loop}
+RESTS_ON = {"order-types": "exhaustive search of the orders, run again", "solver": "the solver, run again"}
+"""What the rules that search ask a reader to trust, besides their premises."""
+OPEN_ENDED = {"solver"}
+"""The rules that cannot tell beforehand how long they will take, and so get a slice of the time."""

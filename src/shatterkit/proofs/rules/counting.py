@@ -13,7 +13,7 @@ from shatterkit.results import counted
 
 
 def counting(goal: Goal) -> Finding | None:
-    """If no n points have all 2ⁿ labellings, the VC dimension is below n, as subsets of shattered sets are shattered."""
+    """If no n points have all 2ⁿ labellings, the VC dimension is below n: part of a shattered set is shattered."""
     n = goal.aim + 1
     if goal.premise(goal.form, n).bit_length() > n:
         return None
@@ -40,8 +40,8 @@ def chains(goal: Goal) -> Finding | None:
     scarce = next((size for size in range(n // 2 + 1) if math.comb(n, size) > m), None)
     bound = 1 << n if scarce is None else 2 * sauer_bound(n, scarce - 1) + m * (n + 1 - 2 * scarce)
     reason = (
-        f"The hypotheses fall into {counted(m, 'nested family', 'nested families')}, and each has at most one subset of "
-        f"each size. On {n} points that allows min({m}, C({n}, k)) subsets of size k, and {bound} in all."
+        f"The hypotheses fall into {counted(m, 'nested family', 'nested families')}, and each has at most one "
+        f"subset of each size. On {n} points that allows min({m}, C({n}, k)) subsets of size k, and {bound} in all."
     )
     return Finding(bound, reason, {"families": m})
 
@@ -58,7 +58,7 @@ def by_cases(goal: Goal) -> Finding | None:
     """Split on the comparisons that name only parameters, and add up the labellings of the cases."""
     if (found := cases(goal.form)) in (None, (goal.form,)):
         return None
-    bound = sum(goal.premise(case, goal.n) for case in found or ())
+    bound = min(sum(goal.premise(case, goal.n) for case in found or ()), 1 << goal.n)
     return Finding(bound, f"The cases of the formula together give at most {bound} labellings.")
 
 
@@ -69,7 +69,7 @@ def product(goal: Goal) -> Finding | None:
         return None
     groups = independent_groups(body.parts)
     parts = [join(body.word, group) for group in groups] if len(groups) > 1 else body.parts
-    bound = math.prod(goal.bound_for(part) for part in parts)
+    bound = min(math.prod(goal.bound_for(part) for part in parts), 1 << goal.n)
     reason = f"The labels follow from those of the {len(parts)} parts of an '{body.word}': at most {bound} ways."
     return Finding(bound, reason)
 
@@ -82,7 +82,8 @@ def arrangement(goal: Goal) -> Finding | None:
     """
     per_point, fixed, k = _hyperplanes(goal.form)
     m = per_point * goal.n + fixed
-    bound = sauer_bound(m, k)
+    if (bound := sauer_bound(m, k)) >= 1 << goal.n:
+        return None
     reason = (
         f"On {goal.n} points, the comparisons draw {m} hyperplanes in a space of {counted(k, 'parameter')}. "
         f"They cut it into at most {bound} parts, and within a part the labels do not change."

@@ -12,8 +12,8 @@ def complement(goal: Goal) -> Finding | None:
     body = goal.form.body
     if (body.word if isinstance(body, Junction) else body.relation) not in ("or", "!="):
         return None
-    reason = "All this was about the complements of the sets, and swapping the labels shatters the same points."
-    return Finding(goal.bound_for(~body), reason)
+    opening = "A class shatters the same sets with + and - swapped, so swap them."
+    return Finding(goal.bound_for(~body), "", opening=opening)
 
 
 def nested(goal: Goal) -> Finding | None:
@@ -29,6 +29,12 @@ def nested(goal: Goal) -> Finding | None:
     if all(level is None for level in levels.values()):
         return None
     m, sides = len(moving), listed([part for part, level in levels.items() if level])
+    if not rest.variables and m == 1:
+        reason = (
+            f"The sets ({sides}) are nested: they take in the points in one fixed order. "
+            "Of any 2 points, the later cannot be + while the earlier is -."
+        )
+        return Finding(1, reason, {"levels": moving})
     if not rest.variables:
         reason = (
             f"A hypothesis is the intersection of {counted(m, 'set')}, each from a nested family: {sides}. "
@@ -38,10 +44,11 @@ def nested(goal: Goal) -> Finding | None:
         return Finding(m, reason, {"levels": moving})
     bound = m + goal.bound_for(rest)
     reason = (
-        f"The other conditions give {counted(m, 'nested family', 'nested families')} ({sides or 'they are fixed'}). "
+        f"What was left out is {counted(m, 'nested family', 'nested families')} of sets. "
         f"Each adds at most 1, for the point that it reaches last, which makes {bound}."
     )
-    return Finding(bound, reason, {"levels": moving})
+    opening = f"First leave out {listed([part for part, level in levels.items() if level is not None])}."
+    return Finding(bound, reason, {"levels": moving}, opening=opening)
 
 
 def equal_sides(goal: Goal) -> Finding | None:

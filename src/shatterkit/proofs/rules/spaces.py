@@ -31,7 +31,9 @@ def function_space(goal: Goal) -> Finding | None:
     fixed = terms.pop((), Polynomial())
     space = Span(terms.values())
     offset = "" if fixed in space else f"the fixed function {fixed} plus "
-    reason = f"In {atom}, the left side is always {offset}a combination of {listed(space.names())}. {_radon(len(space))}"
+    reason = (
+        f"In {atom}, the left side is always {offset}a combination of {listed(space.names())}. {_radon(len(space))}"
+    )
     return Finding(len(space), reason, {"basis": space.names()})
 
 

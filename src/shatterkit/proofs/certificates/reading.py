@@ -1,0 +1,158 @@
+"""A certificate is someone else's data: each field is checked for its type and size as it is read."""
+
+from __future__ import annotations
+
+import json
+import os
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import numpy as np
+
+from shatterkit.classes.base import HypothesisClass
+from shatterkit.classes.instance import Instance
+from shatterkit.classes.listed import Listed
+from shatterkit.classes.naming import as_class
+from shatterkit.errors import InputError, LimitError
+from shatterkit.families.family import Family
+from shatterkit.families.packed import pack
+from shatterkit.formulas.formula import Formula
+from shatterkit.formulas.names import MAX_DIMENSION
+from shatterkit.points.pointset import Point, PointSet
+from shatterkit.proofs.certificates import FORMAT, VERSION
+from shatterkit.proofs.certificates.witnesses import Invalid, fraction, require
+from shatterkit.proofs.subject import Stated, says_the_same
+from shatterkit.runtime.work import check_time
+
+MAX_BYTES = 64 << 20
+MAX_DIGITS = 4_000
+
+Value = TypeVar("Value")
+
+
+class Record:
+    """One JSON object. A field that is absent or of the wrong type makes the certificate invalid."""
+
+    def __init__(self, fields: object) -> None:
+        self.fields = typed(fields, dict, "a part of the certificate")
+
+    def get(self, key: str, kind: type[Value]) -> Value:
+        return typed(self.fields.get(key), kind, ascii(key)[:40])
+
+    def has(self, key: str) -> bool:
+        return self.fields.get(key) is not None
+
+    def record(self, key: str) -> Record:
+        return Record(self.get(key, dict))
+
+    def count(self, key: str) -> int:
+        require(self.get(key, int) >= 0, f"{key!r} is negative")
+        return self.get(key, int)
+
+    def labels(self, key: str, n: int) -> str:
+        return labelling(self.fields.get(key), n)
+
+    def point(self, key: str, dimension: int) -> Point:
+        return _point(self.fields.get(key), dimension)
+
+    def points(self, key: str, dimension: int) -> PointSet:
+        return PointSet.of([_point(row, dimension) for row in self.get(key, list)], dimension)
+
+    def numbers(self, key: str) -> dict[str, Fraction]:
+        return {name: number(value) for name, value in self.get(key, dict).items()}
+
+    def weights(self, key: str) -> dict[int, Fraction]:
+        weights = {number(index): weight for index, weight in self.numbers(key).items()}
+        require(all(index.denominator == 1 for index in weights), f"{key!r} is not keyed by indices")
+        return {int(index): weight for index, weight in weights.items()}
+
+
+def typed(value: Any, kind: type[Value], what: str) -> Value:
+    if type(value) is not kind:
+        words = {dict: "an object", list: "a list", str: "text", int: "a whole number", bool: "true or false"}
+        raise Invalid(f"{what} should be {words[kind]}")
+    return value
+
+
+def number(text: object) -> Fraction:
+    if isinstance(text, str) and len(text) > MAX_DIGITS:
+        raise LimitError(f"a number in the certificate has over {MAX_DIGITS:,} digits, which is the limit")
+    return fraction(text)
+
+
+def labelling(text: object, n: int) -> str:
+    labels = typed(text, str, "a labelling")
+    require(len(labels) == n and not labels.strip("+-"), f"{labels[:40]!a} is not a labelling of {n} points")
+    return labels
+
+
+def indices(values: object, n: int) -> list[int]:
+    found = [typed(value, int, "an index") for value in typed(values, list, "the indices")]
+    require(all(0 <= index < n for index in found), f"an index is not that of one of the {n} points")
+    return found
+
+
+def _point(row: object, dimension: int) -> Point:
+    check_time()
+    coordinates = typed(row, list, "a point")
+    require(len(coordinates) == dimension, f"a point has {len(coordinates)} coordinates, not {dimension}")
+    return tuple(map(number, coordinates))
+
+
+def read_certificate(path: str | os.PathLike[str]) -> Record:
+    """Raises `InputError` for a file that is not a certificate at all."""
+    try:
+        with open(path, "rb") as stream:
+            content = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    if len(content) > MAX_BYTES:
+        raise LimitError(f"{path} is over {MAX_BYTES >> 20} MB, the limit for a certificate")
+    try:
+        fields = json.loads(content, object_pairs_hook=_without_repeats, parse_int=lambda text: int(number(text)))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"cannot read {path} as JSON: {error}") from error
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        raise InputError(f"{path} is not a certificate; write one with --certificate FILE")
+    if type(version := fields.get("version")) is not int or not 1 <= version <= VERSION:
+        raise InputError(f"{path} has version {ascii(version)[:20]}, but this release reads up to {VERSION}; upgrade")
+    return Record(fields)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A reader could take the first of two values where the checker takes the last."""
+    if len(fields := dict(pairs)) < len(pairs):
+        raise ValueError("an object has the same key twice")
+    return fields
+
+
+def read_dimension(record: Record) -> int:
+    require(1 <= (dimension := record.count("dimension")) <= MAX_DIMENSION, "the dimension is out of range")
+    return dimension
+
+
+def read_instance(certificate: Record) -> Instance:
+    """The class and the points that were asked about. A plug-in is never loaded."""
+    about = certificate.record("class")
+    if about.has("sets"):
+        n = about.count("elements")
+        rows = [[sign == "+" for sign in labelling(labels, n)] for labels in about.get("sets", list)]
+        require(rows and not certificate.has("given"), "a finite family needs sets, and brings its own points")
+        return Instance.of(Listed(Family(pack(np.array(rows, dtype=np.bool_)), n)))
+    dimension = read_dimension(about)
+    hypotheses = _read_class(about, dimension)
+    points = certificate.points("given", dimension) if certificate.has("given") else PointSet.of([], dimension)
+    hypotheses.check(points)
+    return Instance(hypotheses, points, certificate.has("given"))
+
+
+def _read_class(about: Record, dimension: int) -> HypothesisClass:
+    formula = None
+    if about.has("formula"):
+        proviso = about.get("proviso", str) if about.has("proviso") else None
+        formula = Formula.parse(about.get("formula", str), proviso).in_dimension(dimension)
+    if formula and not about.has("name"):
+        return Stated(formula)
+    named = as_class(about.get("name", str), allow_plugins=False)
+    require(says_the_same(named.formula_in(dimension), formula), f"the formula is not that of the class {named}")
+    return named

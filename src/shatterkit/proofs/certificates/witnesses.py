@@ -1,0 +1,54 @@
+"""Checking rational evidence with `fractions` alone.
+
+Trusting a witness means trusting this file and the formula evaluator, so nothing else is imported here.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from shatterkit.formulas.formula import Formula
+
+Point = Sequence[Fraction]
+
+
+class Invalid(Exception):
+    """The certificate does not prove what it claims."""
+
+
+def require(holds: object, complaint: str) -> None:
+    if not holds:
+        raise Invalid(complaint)
+
+
+def fraction(text: object) -> Fraction:
+    """
+    >>> fraction("-7/12")
+    Fraction(-7, 12)
+    """
+    if not (isinstance(text, str) and re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", text)):
+        raise Invalid(f'{ascii(text)[:40]} is not an exact number such as "-7/12"')
+    return Fraction(text)
+
+
+def check_witness(formula: Formula, points: Sequence[Point], labels: str, parameters: Mapping[str, Fraction]) -> None:
+    """The parameters name a hypothesis of the class, and it gives the points these labels."""
+    require(set(parameters) == set(formula.parameters), f"the witness for {labels[:40]} names the wrong parameters")
+    require(formula.allows(parameters, points), f"the class does not allow the parameters given for {labels[:40]}")
+    given = "".join("+" if formula.holds(parameters, point) else "-" for point in points)
+    require(given == labels, f"the parameters given for {labels[:40]} label the points {given[:40]}")
+
+
+def check_in_hull(point: Point, weights: Mapping[int, Fraction], points: Sequence[Point], among: Sequence[int]) -> None:
+    """The point is the mean, with these weights, of points whose indices are `among` these."""
+    require(set(weights) <= set(among), "a weight belongs to a point that is not in its part")
+    require(min(weights.values(), default=0) >= 0 and sum(weights.values()) == 1, "the weights are not those of a mean")
+    weighted = ([weight * x for x in points[index]] for index, weight in weights.items())
+    require([sum(axis) for axis in zip(*weighted, strict=True)] == list(point), "the weights give another point")
+
+
+def check_separator(w: Point, b: Fraction, positive: Sequence[Point], negative: Sequence[Point]) -> None:
+    """w·x + b is above zero on the first points and below it on the second, so their hulls do not meet."""
+    for sign, points in ((1, positive), (-1, negative)):
+        values = (sum(weight * x for weight, x in zip(w, point, strict=True)) + b for point in points)
+        require(all(sign * value > 0 for value in values), "the hyperplane does not separate the parts")

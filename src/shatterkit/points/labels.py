@@ -8,7 +8,7 @@ import numpy as np
 
 from shatterkit.errors import InputError
 from shatterkit.points.numbers import MINUS_SIGNS, as_number, quoted
-from shatterkit.points.pointset import Labels
+from shatterkit.points.pointset import Labels, PointSet
 from shatterkit.results import counted
 
 _WORDS = {"+": 1, "-": -1, "true": 1, "false": 0}
@@ -21,7 +21,7 @@ def as_labels(source: object, n: int) -> Labels:
     >>> [show_labels(as_labels(source, 3)) for source in ("+-+", "1,-1,1", "101", [True, False, True])]
     ['+-+', '+-+', '+-+', '+-+']
     """
-    values = _values(source)
+    values = label_values(source)
     signs = [sign_of(value) for value in values]
     if None in signs:
         index = signs.index(None)
@@ -30,7 +30,16 @@ def as_labels(source: object, n: int) -> Labels:
         raise InputError(f"the labels hold both 0 and -1; {_HINT}")
     if len(signs) != n:
         raise InputError(f"{counted(len(signs), 'label')} for {counted(n, 'point')}; give one for each point")
-    return np.array(signs) == 1
+    return np.array([sign == 1 for sign in signs], dtype=np.bool_)
+
+
+def labels_for(points: PointSet, source: object = None) -> Labels:
+    """The labels given, or else those that came with the points."""
+    if source is not None:
+        return as_labels(source, len(points))
+    if points.labels is None:
+        raise InputError(points.why_no_labels or "no labels; give --labels=+-+, or a file's --label-column")
+    return points.labels
 
 
 def show_labels(labels: Labels) -> str:
@@ -50,7 +59,7 @@ def sign_of(value: object) -> int | None:
     return None
 
 
-def _values(source: object) -> list[object]:
+def label_values(source: object) -> list[object]:
     if isinstance(source, str):
         text = source.translate(MINUS_SIGNS).strip().strip("()[]").strip()
         if re.fullmatch(r"[-+\s]*|[01\s]*", text):

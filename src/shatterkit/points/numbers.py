@@ -35,6 +35,8 @@ def as_ratio(value: object) -> Ratio:
     """`as_number` without the cost of a `Fraction`."""
     if isinstance(value, str):
         return _parse(value)
+    if isinstance(value, float):
+        return _parse(str(value))
     if isinstance(value, Rational):
         numerator, denominator = int(value.numerator), int(value.denominator)
         if max(abs(numerator), denominator) > _TOO_LARGE:
@@ -42,6 +44,8 @@ def as_ratio(value: object) -> Ratio:
         return numerator, denominator
     if isinstance(value, Real | Decimal):
         return _parse(str(value))
+    if getattr(value, "dtype", None) == "bool" and getattr(value, "ndim", None) == 0:
+        return int(bool(value)), 1
     raise InputError(f"{quoted(value)} is not a number")
 
 

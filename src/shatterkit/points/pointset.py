@@ -70,6 +70,8 @@ class PointSet:
     """Which file and columns were read, for reports."""
     labels: Labels | None = None
     """The labels that came with the points, if any did."""
+    why_no_labels: str = ""
+    """What is wrong with a column of labels that could not be used."""
 
     @classmethod
     def of(cls, rows: Iterable[Sequence[Fraction | int]], dimension: int = 0) -> PointSet:
@@ -107,9 +109,7 @@ class PointSet:
         return "; ".join(map(show_point, self))
 
     def __repr__(self) -> str:
-        return (
-            f"PointSet({str(self)!r})" if len(self) <= 20 else f"<{len(self)} points in {self.dimension}-D>"
-        )
+        return f"PointSet({str(self)!r})" if len(self) <= 20 else f"<{len(self)} points in {self.dimension}-D>"
 
     def to_json(self) -> list[list[str]]:
         return [[str(value) for value in point] for point in self]
@@ -133,7 +133,5 @@ def _common_denominator(denominators: Iterable[int], n: int) -> int:
     for denominator in denominators:
         common = lcm(common, denominator)
         if 3 * common.bit_length() > 10 * digits:
-            raise LimitError(
-                f"the common denominator of one coordinate has over {digits:,} digits; round to decimals"
-            )
+            raise LimitError(f"the common denominator of one coordinate has over {digits:,} digits; round to decimals")
     return common

@@ -1,0 +1,103 @@
+"""Where a sheet's table starts, and which row names its columns."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from shatterkit.errors import InputError
+from shatterkit.points.cells import SAMPLE, Row, Sheet
+from shatterkit.points.columns import LABEL_NAMES
+from shatterkit.points.numbers import looks_numeric, quoted
+from shatterkit.points.table import Table, batches
+from shatterkit.results import counted
+
+_MISSING = {"na", "n/a", "#n/a", "null", "none", "?"}
+
+
+def find_table(sheet: Sheet) -> Table:
+    """Skip a title and take a header. A row that might be a point is never skipped: it is read or refused."""
+    head = list(islice(sheet.rows, SAMPLE))
+    start = _first_data_row(head)
+    above, data = head[:start], head[start:]
+    if not data:
+        return Table(0, ())
+    header = None
+    if above and (header := _header(above[-1], data, sheet.delimiter)):
+        above.pop()
+    elif not all(_is_title(cells, len(data[0][1])) for _, cells in above):
+        above, data = [], [row for row in above if not _is_title(row[1], len(data[0][1]))] + data
+    elif sheet.comment and len(sheet.comment[1]) == len(data[0][1]) and _names_columns(sheet.comment[1]):
+        header = sheet.comment[1]
+    else:
+        _refuse_column_numbers(data)
+    width = len(header or head[start][1])
+    notes = [f"sheet {quoted(sheet.tab)}"] if sheet.tab else []
+    if above:
+        notes.append(f"{counted(len(above), 'title row')} skipped")
+    rows = _padded(chain(data, sheet.rows), width)
+    return Table(width, batches(rows, width), header, delimiter=sheet.delimiter, notes=notes)
+
+
+def _is_value(cell: str) -> bool:
+    return looks_numeric(cell.replace(",", "")) or cell.lower() in _MISSING
+
+
+def _first_data_row(head: list[Row]) -> int:
+    """The first that is all numbers, or has them in the same places as most rows."""
+    shapes = [tuple(map(_is_value, cells)) for _, cells in head]
+    usual = Counter(filter(any, reversed(shapes))).most_common(1)
+    if not usual:
+        return min(1, len(head))
+    for index, (shape, (_, cells)) in enumerate(zip(shapes, head, strict=True)):
+        if (shape == usual[0][0] or all(shape)) and not _names_columns(cells):
+            return index
+    return len(head)
+
+
+def _names_columns(cells: list[str]) -> bool:
+    """All words; or 0, 1, 2, … as pandas names columns, beside row numbers or labels."""
+    values = [cell for cell in cells if _is_value(cell)]
+    words = {cell.lower() for cell in cells if not _is_value(cell)}
+    marked = not cells[0] or bool(words & LABEL_NAMES)
+    return not values or (marked and _counts_from(0, values))
+
+
+def _counts_from(first: int, cells: list[str]) -> bool:
+    return cells == [str(number) for number in range(first, first + len(cells))]
+
+
+def _header(row: Row, data: list[Row], delimiter: str) -> list[str] | None:
+    number, cells = row
+    width = len(data[0][1])
+    if not _names_columns(cells):
+        return None
+    if len(cells) == width or (len(cells) > width and delimiter != " "):
+        return cells
+    if len(cells) == 1 and (width > 2 or " " in cells[0]):
+        return None
+    if len(cells) == width - 1 > 1 and _counts_from(1, [values[0] for _, values in data]):
+        return ["", *cells]  # R leaves out the cell above its row numbers.
+    if len(cells) == width - 1 or delimiter != " ":
+        raise InputError(
+            f"row {number} has {counted(len(cells), 'name')} but row {data[0][0]} has {width} values; "
+            "name every column, or start a title with #"
+        )
+    return None
+
+
+def _is_title(cells: list[str], width: int) -> bool:
+    values = list(map(_is_value, cells))
+    return not any(values) or (len(cells) != width and bool(cells[0]) and 2 * sum(values) < len(cells))
+
+
+def _refuse_column_numbers(data: list[Row]) -> None:
+    (number, first), *rest = data
+    decimals = all("." in cell for _, cells in rest for cell in cells)
+    if len(first) > 1 and len(rest) > 1 and decimals and _counts_from(0, first):
+        raise InputError(f"row {number} (0, 1, …) may be a header or a point; name the columns, or write its 0 as 0.0")
+
+
+def _padded(rows: Iterator[Row], width: int) -> Iterator[Row]:
+    """Put back the empty cells at a row's end, so that each is judged in its own column."""
+    for row in rows:
+        yield row if len(row[1]) >= width else (row[0], row[1] + [""] * (width - len(row[1])))

@@ -1,0 +1,84 @@
+"""From a table to exact points and their labels."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import chain, compress
+from typing import Any
+
+import numpy as np
+
+from shatterkit.errors import InputError
+from shatterkit.points.columns import choose_columns
+from shatterkit.points.label_column import LabelColumn
+from shatterkit.points.marks import DecimalMarks
+from shatterkit.points.numbers import as_ratio, looks_numeric, quoted
+from shatterkit.points.options import ReadOptions
+from shatterkit.points.pointset import Axis, PointSet, check_size, narrowed
+from shatterkit.points.table import Column, Table, python_values
+from shatterkit.runtime.work import progress
+
+
+def read_table(table: Table, options: ReadOptions, name: str = "") -> PointSet:
+    """`name` says where the table came from. With one, or with a header, the result says what was read."""
+    remaining = iter(table.batches)
+    first = next(remaining, ((), [()] * table.width))
+    columns = choose_columns(table, first[1][0] if table.width else (), options)
+    labels = LabelColumn(columns, options)
+    marks = None if table.delimiter is None else DecimalMarks(table.delimiter)
+    pieces: list[list[Axis]] = [[] for _ in columns.coordinates]
+    n = 0
+    with progress("Reading points") as advance:
+        for numbers, cells in chain([first], remaining):
+            if columns.label is not None and not all(kept := labels.add(numbers, cells[columns.label])):
+                numbers, cells = _kept(numbers, kept), [_kept(column, kept) for column in cells]
+            n += len(numbers)
+            check_size(n, len(pieces), "the table")
+            for axis, index in zip(pieces, columns.coordinates, strict=True):
+                axis.append(_axis(cells[index], _places(numbers, columns.names[index]), marks, table))
+            advance(len(numbers))
+    if marks:
+        marks.finish()
+    points = labels.attach(PointSet.from_axes([Axis.joined(axis) for axis in pieces], n))
+    if not name and not table.header:
+        return points
+    headless = ["no header"] if marks and not table.header else []
+    details = "; ".join([*table.notes, *headless, str(columns), *labels.notes()])
+    return replace(points, source=f"{name or 'a table'} ({details})")
+
+
+def _kept(column: Any, kept: list[bool]) -> Any:
+    return column[kept] if isinstance(column, np.ndarray) else list(compress(column, kept))
+
+
+def _places(numbers: Sequence[int], column: str) -> Callable[[int], str]:
+    return lambda index: f"row {numbers[index]}, column {column}"
+
+
+def _axis(column: Column, place: Callable[[int], str], marks: DecimalMarks | None, table: Table) -> Axis:
+    if isinstance(column, np.ndarray) and column.dtype.kind in "biu":
+        return Axis(narrowed(column.astype(np.uint8) if column.dtype == bool else column), 1)
+    typed = python_values(column)
+    values = marks.with_points(typed, place) if marks else typed
+    ratios: list[tuple[int, int]] = []
+    try:
+        ratios.extend(map(as_ratio, values))
+    except InputError as error:
+        reason = _reason(typed, len(ratios), table) or error
+        raise type(error)(f"{place(len(ratios))}: {reason}") from None
+    return Axis.of(ratios)
+
+
+def _reason(values: Sequence[Any], index: int, table: Table) -> str | None:
+    """Why a cell is no number, where the table says more than the cell alone."""
+    if values[index] is None or not (cell := str(values[index]).strip()):
+        return "the cell is empty; fill it in or remove the row"
+    if table.delimiter is None and not table.header:
+        return None
+    if re.fullmatch(r"\d+:\S+", cell) and table.delimiter == " ":
+        return f"{quoted(cell)} is not a number; for a LIBSVM file add --format libsvm"
+    if re.fullmatch(r"\W?\d{1,3}([.,'’\s]\d{2,3})+([.,]\d+)?", cell):
+        return f"{quoted(cell)} is not a plain number; write it without thousands separators"
+    if not any(looks_numeric(str(value).replace(",", "")) for value in values):
+        return f"{quoted(cell)} is text; name its column in --label-column, or leave it out of --columns"
+    return None

@@ -61,7 +61,7 @@ def draw_grid(
     is_named = isinstance(hypotheses, Listed)
     columns = _columns(len(panels), len(points), frame)
     rows = -(-len(panels) // columns)
-    width = max(2.4, 6.4 / columns) if frame.is_line else max(1.3, 6.4 / max(columns, 3))
+    width = max(2.4, 6.4 / columns, min(5, len(points) / 4)) if frame.is_line else max(1.3, 6.4 / max(columns, 3))
     height = 0.42 + 0.2 * is_named if frame.is_line else width
     across, down = columns * (width + _GAP) - _GAP, rows * (height + _CAPTION)
     ax = axes_or_new(ax, across, down)
@@ -90,7 +90,7 @@ def draw_grid(
 
 def _columns(panels: int, n: int, frame: Frame) -> int:
     if frame.is_line:
-        return 1 if n > 16 else 2 if panels <= 24 or n > 8 else 4
+        return 1 if n > 16 and panels <= 20 else 2 if panels <= 24 or n > 8 else 4
     return min(panels, 4 if panels <= 20 else 8)
 
 

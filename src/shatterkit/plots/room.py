@@ -33,7 +33,7 @@ _PROBES: dict[int, Offsets] = {
     1: [(k,) for k in (-89, -61, -43, -29, -13, -5, 2, 7, 17, 37, 53, 83)],
     2: [(round(4 * k * math.cos(2.4 * k)), round(4 * k * math.sin(2.4 * k))) for k in range(6, 22)],
 }
-_MOST_POINTS = 1_000
+_FEW_POINTS, _MOST_POINTS = 12, 1_000
 _STEERING_TRIES = 12
 
 
@@ -55,33 +55,41 @@ class Labelled:
         If time runs out, the best so far.
         """
         with suppress(Undecided, InputError):
-            for better in self._attempts(witness) if self._can_pad() else ():
+            for better in self._attempts() if self._can_pad() else ():
                 witness = witness if better is None else better
         return witness
 
     def _can_pad(self) -> bool:
         return 0 < len(self.points) <= _MOST_POINTS and self.hypotheses.domain(self.points.dimension) is None
 
-    def _attempts(self, witness: Parameters) -> Iterator[Parameters | None]:
+    def _attempts(self) -> Iterator[Parameters | None]:
         """Ever better witnesses, and None for each failure."""
-        free = list(range(len(self.points)))
-        yield (found := self._padded(_SHARES[-1], free))
-        if found is None:
-            # Some points have to be on the boundary, as with an equation, or all but on it.
-            free = []
-            for index in range(len(self.points)):
-                yield (found := self._padded(_SHARES[-1], [*free, index]))
-                free += [index] * (found is not None)
-        for share in _SHARES:
-            yield (found := self._padded(share, free))
-            if found is not None:
+        for free in self._points_to_pad():
+            attempts = ((share, self._padded(share, free)) for share in _SHARES)
+            if roomiest := next(((share, found) for share, found in attempts if found is not None), None):
                 break
+        else:
+            return
+        share, witness = roomiest
+        yield witness
         if self.frame.is_line:
             return
         if self.labels[free].any():
             yield self._fenced(share, free)
         elif not self.labels.all():
-            yield from self._steered(witness if found is None else found, share, free)
+            yield from self._steered(witness, share, free)
+
+    def _points_to_pad(self) -> Iterator[list[int]]:
+        """All of them. Failing that, some have to be on the boundary, as with an equation, or all but on it."""
+        yield list(range(len(self.points)))
+        if len(self.points) > _FEW_POINTS:
+            yield np.flatnonzero(~self.labels).tolist()
+            return
+        free: list[int] = []
+        for index in range(len(self.points)):
+            if self._padded(_SHARES[-1], [*free, index]) is not None:
+                free.append(index)
+        yield free
 
     def _fenced(self, most: Fraction, free: list[int]) -> Parameters | None:
         """A bounded shape is easiest to recognise whole, so ring the window with −1 points."""
@@ -118,7 +126,7 @@ class Labelled:
         return found if found is not None and self._is_clear(found, share, indices) else None
 
     def _is_clear(self, witness: Parameters, share: Fraction, indices: Sequence[int]) -> bool:
-        """Look between the neighbours too, where a spike or a fast wave may pass."""
+        """Check the points' own labels, and look between the neighbours, where a spike or a wave may pass."""
         points, wanted = self._with(self._around(indices, share, _PROBES[self.points.dimension]))
         given = self.hypotheses.labels(witness, points)
         return given is None or np.array_equal(given, wanted)
@@ -126,8 +134,8 @@ class Labelled:
     def _around(self, indices: Sequence[int], share: Fraction, offsets: Offsets) -> list[Hint]:
         steps = [round_down(share * span.half) / 100 for span in self.frame.spans]
         return [
-            (tuple(x + k * step for x, k, step in zip(self.points[i], offset, steps, strict=True)), self.labels[i])
-            for i in indices
+            (tuple(x + k * step for x, k, step in zip(point, offset, steps, strict=True)), label)
+            for point, label in zip(self.points.take(indices), self.labels[list(indices)], strict=True)
             for offset in offsets
         ]
 
@@ -141,4 +149,4 @@ class Labelled:
             self.hypotheses.check(points)
         except InputError:
             return None
-        return self.hypotheses.witness(points, labels)
+        return self.hypotheses.realize(points, labels)

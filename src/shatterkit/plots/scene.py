@@ -92,8 +92,9 @@ class Scene:
                 lift = is_moved * self.size / 72 * (0.45 if label else -0.45)
                 moved = self.ax.transData + ScaledTranslation(0, lift, self.ax.figure.dpi_scale_trans)
                 fill = colour if is_strong else _pale(colour)
-                size, edge = self.size * scale, self.size / 14
-                self._plot(chosen, marker=shape, ms=size, color=fill, mec="white", mew=edge, transform=moved)
+                size = max(self.size, 5) if is_strong and stressed is not None else self.size
+                edge = size / 14
+                self._plot(chosen, marker=shape, ms=size * scale, color=fill, mec="white", mew=edge, transform=moved)
                 if self.size >= 6:
                     self._plot(chosen, marker=sign, ms=self.size / 2.1, color="white", mew=1.6 * edge, transform=moved)
 
@@ -149,11 +150,13 @@ class Scene:
 
     def refute(self, points: PointSet, labels: Labels, conflict: Conflict | None) -> None:
         """An impossible labelling, with the reason if it is known."""
-        if conflict and conflict.overlap:
+        # Where just two points conflict they are a repeat, which hulls would only obscure.
+        overlap = conflict.overlap if conflict and len(conflict.indices) > 2 else None
+        if overlap:
             self.hulls(points, labels)
         self.mark(points, labels, conflict.indices if conflict else None)
-        if conflict and conflict.overlap:
-            self.star(conflict.overlap.point, points)
+        if overlap:
+            self.star(overlap.point, points)
 
     def _plot(self, places: Floats, **style: Any) -> None:
         if len(places):

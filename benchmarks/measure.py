@@ -1,13 +1,23 @@
 """Timing one call or one whole process."""
 
+import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from typing import NamedTuple
 
 failures = []
+
+# A process inherits its parent's peak memory, so it is started from a small one.
+_LAUNCHER = """
+import json, resource, subprocess, sys, time
+start = time.perf_counter()
+done = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True)
+seconds = time.perf_counter() - start
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(json.dumps([done.returncode, done.stdout, seconds, peak / 1e6]))
+"""
 
 
 class Run(NamedTuple):
@@ -23,16 +33,8 @@ def once(function, *arguments):
 
 
 def python(*arguments, **environment):
-    """Run this Python in a process of its own, and take its peak memory from the system."""
-    with tempfile.TemporaryFile("w+") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *arguments], stdout=output, env=os.environ | environment)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        unit = 1 if sys.platform == "darwin" else 1024
-        return Run(process.returncode, output.read(), seconds, usage.ru_maxrss * unit / 1e6)
+    launch = [sys.executable, "-c", _LAUNCHER, sys.executable, *arguments]
+    return Run(*json.loads(subprocess.check_output(launch, env=os.environ | environment)))
 
 
 def agree(what, answer, expected):

@@ -12,6 +12,7 @@ from shatterkit.errors import LimitError, OutOfTime
 from shatterkit.runtime.work import limits
 from shatterkit.separability.counting import chambers, count_chambers
 from shatterkit.separability.counting.cost import check_cost, log_chambers
+from shatterkit.separability.counting.plain import Allowance, Spent, evaluate
 
 
 @given(vector_arrays(max_n=6, max_dimension=3))
@@ -99,6 +100,13 @@ def test_degenerate_input_is_priced_by_its_own_count():
 def test_long_work_is_started_and_heeds_the_deadline(vectors):
     with pytest.raises(OutOfTime), limits(0.3):
         count_chambers(vectors)
+
+
+def test_long_numbers_spend_the_plain_allowance_sooner():
+    rows = [(row, 1) for row in moment_curve(10, 3).tolist()]
+    assert evaluate(rows, 0, Allowance(100)) == 92
+    with pytest.raises(Spent):
+        evaluate([([1, x * 10**400, y], 1) for (_, x, y), _ in rows], 0, Allowance(100))
 
 
 def test_textbook_input_needs_no_compiler():

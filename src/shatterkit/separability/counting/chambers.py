@@ -72,10 +72,12 @@ def _worth_a_look(vectors: Integers) -> bool:
 def _plainly(vectors: Integers, sizes: Indices | None = None) -> int | None:
     """g(0), or with sizes g(2); or None where the kernel is the quicker way."""
     work = steps(*vectors.shape)
-    if work <= _TINY or (work <= _SMALL and _before_compiling.steps > 0 and not setting.get().executor):
-        counts, q = (repeat(1), 0) if sizes is None else (sizes.tolist(), 2)
+    counts, q = (repeat(1), 0) if sizes is None else (sizes.tolist(), 2)
+    allowances = [Allowance(50 * _TINY)] if work <= _TINY else []
+    if work <= _SMALL and _before_compiling.steps > 0 and not setting.get().executor:
+        allowances.append(_before_compiling)
+    for allowance in allowances:
         with suppress(Spent):
-            allowance = Allowance() if work <= _TINY else _before_compiling
             return evaluate(zip(vectors.tolist(), counts, strict=False), q, allowance)
     return None
 

@@ -72,8 +72,11 @@ class Arrangement:
         def part(start: int, stop: int) -> Piece:
             return piece._replace(path=(*above, start, stop))
 
-        half = self.steps(piece) // 2
-        middle = bisect(range(stop - 1), half, lo=start + 1, key=lambda end: self.steps(part(start, end)))
+        def excess(middle: int) -> int:
+            return self.steps(part(start, middle)) - self.steps(part(middle, stop))
+
+        over = bisect(range(stop - 1), 0, lo=start + 1, key=excess)
+        middle = over - 1 if over - 1 > start and -excess(over - 1) < excess(over) else over
         return [part(middle, stop), part(start, middle)]
 
     def work(self, pieces: Sequence[Piece], seconds: float) -> Sum:

@@ -33,7 +33,8 @@ def evaluate(vectors: Weighted, q: int, allowance: Allowance) -> int:
         lines[line] = lines.get(line, 0) + size
     if len(lines) <= 2 or len(line) <= 2:
         return in_plane(list(lines.values()), q)
-    allowance.steps -= math.comb(len(lines), 2)
+    # A step on long numbers counts as many: their divisions take quadratic time.
+    allowance.steps -= math.comb(len(lines), 2) * (1 + (sum(map(int.bit_length, line)) // 500) ** 2)
     if allowance.steps < 0:
         raise Spent
     total = 1

@@ -108,6 +108,7 @@ def test_standard_input(read, saved, monkeypatch):
         (read_graph, "#REF!,2\n", "line 1: #REF! is a missing value"),
         (read_graph, "source,target\n", "holds no graph"),
         (read_sets, b"caf\xe9", "not UTF-8"),
+        (read_matrix, "0,1\n#N/A,1\n1,1\n", "row 2, column 1: '#N/A' is not a label"),
         (read_matrix, "", "holds no hypotheses"),
         (read_matrix, "0,1\n1,2\n", "row 2, column 2: '2' is not a label"),
         (read_matrix, "0,1\n1\n1,1\n0,0\n", "row 2, column 2: '' is not a label"),

@@ -23,7 +23,7 @@ Path = str | os.PathLike[str]
 Row = tuple[int, list[str]]
 """A row's number in its file, from 1, and its cells without padding or empty ones at the end."""
 
-_COMMENT = re.compile(r"""\s*(?:"?#+|%+|//|sep=)""")
+_COMMENT = re.compile(r"""\s*(?:"?#(?!N/A\b|[A-Z/0]+[!?])#*|%+|//|sep=)""")  # #N/A and #REF! are cells
 _END_COMMENT = re.compile(r'(?<=\d)\s+#[^"]*$')
 _QUOTED = re.compile(r'"[^"]*"')
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import gcd
 
 Weighted = Iterable[tuple[Sequence[int], int]]
@@ -34,7 +35,8 @@ def evaluate(vectors: Weighted, q: int, allowance: Allowance) -> int:
     if len(lines) <= 2 or len(line) <= 2:
         return in_plane(list(lines.values()), q)
     # A step on long numbers counts as many: their divisions take quadratic time.
-    allowance.steps -= math.comb(len(lines), 2) * (1 + (sum(map(int.bit_length, line)) // 500) ** 2)
+    bits = max(map(abs, chain.from_iterable(lines))).bit_length() * len(line)
+    allowance.steps -= math.comb(len(lines), 2) * (1 + (bits // 800) ** 2)
     if allowance.steps < 0:
         raise Spent
     total = 1

@@ -15,7 +15,7 @@ from shatterkit.families.packed import Blocks
 from shatterkit.families.sauer import sauer_bound
 from shatterkit.formulas.names import coordinate_names
 from shatterkit.formulas.parser import MAX_DEGREE
-from shatterkit.points.pointset import PointSet
+from shatterkit.points.pointset import Labels, PointSet
 
 MAX_PIECES = 1_000
 
@@ -66,6 +66,10 @@ class Intervals(FormulaClass):
     def quick_count(self, points: PointSet) -> int:
         """The class is maximum: it meets Sauer's bound on any distinct points."""
         return sauer_bound(len(np.unique(points.numerators)), 2 * self.k)
+
+    def missing(self, points: PointSet) -> Labels | None:
+        """Any 2k distinct points are shattered, so their labellings need no listing."""
+        return None if self.quick_count(points) == 1 << len(points) else super().missing(points)
 
 
 class Rectangles(FormulaClass):

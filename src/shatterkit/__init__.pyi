@@ -1,3 +1,5 @@
+from .api.bounds import bound as bound
+from .api.bounds import sample_size as sample_size
 from .api.classes import complement as complement
 from .api.classes import either as either
 from .api.classes import intersection as intersection

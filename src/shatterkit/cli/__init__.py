@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from shatterkit.cli import bench, dichotomies, dimension, learning, plot, verify
+from shatterkit.cli import bench, bounds, dichotomies, dimension, learning, plot, verify
 from shatterkit.errors import InputError, Undecided
 from shatterkit.results import Status
 
@@ -23,6 +23,7 @@ _INTERRUPTED = 130
         *dimension.COMMANDS,
         *verify.COMMANDS,
         *learning.COMMANDS,
+        *bounds.COMMANDS,
         *plot.COMMANDS,
         *bench.COMMANDS,
     ],

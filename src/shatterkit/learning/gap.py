@@ -10,6 +10,7 @@ import numpy as np
 
 from shatterkit.classes.instance import Instance
 from shatterkit.errors import InputError, OutOfTime
+from shatterkit.learning.bounds.solving import evaluate
 from shatterkit.learning.capacity import Capacity, capacity
 from shatterkit.learning.draws import checked_draws, checked_failure, checked_seed, until_timeout, whole_number
 from shatterkit.learning.optimum.optimiser import Optimiser
@@ -123,10 +124,8 @@ def _outcomes(
 
 
 def _bounds(known: Capacity, n: int, failure: float) -> dict[str, float]:
-    vc, surprise = max(known.vc_bound, 1), -math.log(failure)
-    squares = {"finite": (math.log(2 * (known.count or known.growth_bound)) + surprise) / (2 * n)}
+    vc = max(known.vc_bound, 1)
+    applicable = {"finite": {"size": known.count or known.growth_bound}}
     if vc <= n:
-        growth = vc * math.log(math.e * n / vc)
-        squares["rademacher"] = 8 * (growth + (math.log(2) + surprise) / 4) / n
-        squares["vc"] = 32 * (growth + math.log(8) + surprise) / n
-    return {name: math.sqrt(square) for name, square in squares.items()}
+        applicable |= {"vc-two-sided": {"vc": vc}, "vc": {"vc": vc}}
+    return {name: evaluate(name, {"n": n, "failure": failure, **given}).value for name, given in applicable.items()}

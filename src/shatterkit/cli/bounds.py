@@ -1,0 +1,52 @@
+"""The commands for generalization bounds."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+import shatterkit as sk
+from shatterkit.cli.command import Callback, command
+from shatterkit.learning.bounds.quantities import QUANTITIES, option
+from shatterkit.learning.bounds.table import BOUNDS
+from shatterkit.results import Result
+from shatterkit.runtime.work import DEFAULT_TIMEOUT
+
+
+def _takes_bound(*, but: str = "") -> Callable[[Callback], Callback]:
+    """NAME and its quantities. They stay text, so that they are read exactly."""
+
+    def decorate(answer: Callback) -> Callback:
+        answer.__doc__ = f"{answer.__doc__}\n\nNAME is one of: {', '.join(BOUNDS)}."
+        proving = "Prove this class's VC dimension, in place of --vc."
+        answer = click.option("--class", "hypotheses", metavar="CLASS", help=proving)(answer)
+        for name, quantity in reversed(QUANTITIES.items()):
+            default = f"  [default: {quantity.default}]" if quantity.default else ""
+            text = f"{quantity.meaning[0].upper()}{quantity.meaning[1:]}.{default}"
+            if name != but:
+                answer = click.option(option(name), metavar="NUMBER", help=text)(answer)
+        return click.argument("name")(answer)
+
+    return decorate
+
+
+@command(
+    "shatter bound vc --vc 3 --n 10000 --failure 0.05",
+    "shatter bound finite --size 3^10 --n 5000 --deviation 0.05",
+    "shatter bound sauer --class rectangles --n 10",
+    timeout=DEFAULT_TIMEOUT,
+)
+@_takes_bound()
+def bound(**given: Any) -> Result:
+    """A bound's deviation, or its failure probability."""
+    return sk.bound(**given, timeout=None)
+
+
+@command("shatter sample-size vc --vc 20 --deviation 0.05", name="sample-size", timeout=DEFAULT_TIMEOUT)
+@_takes_bound(but="n")
+def sample_size(**given: Any) -> Result:
+    """The least sample size from which a bound holds."""
+    return sk.sample_size(**given, timeout=None)
+
+
+COMMANDS = [bound, sample_size]

@@ -1,0 +1,1 @@
+"""Generalization bounds and their inverses. Nothing here imports numpy, so an answer is instant."""

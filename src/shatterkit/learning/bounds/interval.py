@@ -1,0 +1,107 @@
+"""Real numbers enclosed between fractions, so that no rounding decides a comparison."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Context
+from fractions import Fraction
+from functools import lru_cache
+from math import isqrt
+
+from shatterkit.errors import Undecided
+
+_PRECISIONS = (128, 512, 2048, 8192)
+
+
+@dataclass(frozen=True)
+class Interval:
+    """Arithmetic is exact. Only `ln` and `sqrt` widen an interval, by about 2^-bits.
+
+    >>> third = Interval.of(Fraction(1, 9), bits=64).sqrt()
+    >>> third.low == third.high == Fraction(1, 3)
+    True
+    """
+
+    low: Fraction
+    high: Fraction
+    bits: int
+
+    @classmethod
+    def of(cls, value: Fraction | int, bits: int) -> Interval:
+        return cls(Fraction(value), Fraction(value), bits)
+
+    def like(self, value: Real) -> Interval:
+        return value if isinstance(value, Interval) else Interval.of(value, self.bits)
+
+    def __add__(self, other: Real) -> Interval:
+        other = self.like(other)
+        return Interval(self.low + other.low, self.high + other.high, self.bits)
+
+    def __mul__(self, other: Real) -> Interval:
+        other = self.like(other)
+        corners = [a * b for a in (self.low, self.high) for b in (other.low, other.high)]
+        return Interval(min(corners), max(corners), self.bits)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __sub__(self, other: Real) -> Interval:
+        return self + -1 * other
+
+    def __truediv__(self, positive: Real) -> Interval:
+        divisor = self.like(positive)
+        return self * Interval(1 / divisor.high, 1 / divisor.low, self.bits)
+
+    def positive_part(self) -> Interval:
+        return Interval(max(self.low, Fraction(0)), max(self.high, Fraction(0)), self.bits)
+
+    def sqrt(self) -> Interval:
+        square = self.positive_part()
+        return Interval(_sqrt(square.low, self.bits)[0], _sqrt(square.high, self.bits)[1], self.bits)
+
+    def ln(self) -> Interval:
+        return Interval(_ln(self.low, self.bits).low, _ln(self.high, self.bits).high, self.bits)
+
+
+Real = Interval | Fraction | int
+
+
+def is_at_most(enclose: Callable[[int], Interval], limit: Fraction) -> bool:
+    """Compare a number with `limit`, asking `enclose` for more bits until the answer is certain."""
+    for bits in _PRECISIONS:
+        interval = enclose(bits)
+        if interval.high <= limit or interval.low > limit:
+            return interval.high <= limit
+    raise Undecided(f"the bound and its target agree to {_PRECISIONS[-1]} bits")
+
+
+def approximate(enclose: Callable[[int], Interval]) -> Fraction:
+    """An upper end that is as near to the number as a float can tell."""
+    for bits in _PRECISIONS:
+        interval = enclose(bits)
+        if (interval.high - interval.low) * 2**64 <= abs(interval.high):
+            break
+    return interval.high
+
+
+def _sqrt(value: Fraction, bits: int) -> tuple[Fraction, Fraction]:
+    square, scale = value.numerator * value.denominator << 2 * bits, value.denominator << bits
+    root = isqrt(square)
+    return Fraction(root, scale), Fraction(root + (root * root < square), scale)
+
+
+def _ln(value: Fraction, bits: int) -> Interval:
+    """Through value = (m + r) · 2^shift with 0 ≤ r < 1, so that ln(m + r) exceeds ln m by under 1/m."""
+    if value == 1:
+        return Interval.of(0, bits)
+    shift = value.numerator.bit_length() - value.denominator.bit_length() - bits
+    m = (value.numerator << max(-shift, 0)) // (value.denominator << max(shift, 0))
+    return _ln_integer(m, bits) + Interval(Fraction(0), Fraction(1, m), bits) + shift * _ln_integer(2, bits)
+
+
+@lru_cache(maxsize=64)
+def _ln_integer(value: int, bits: int) -> Interval:
+    """`decimal` rounds logarithms correctly, so the true one lies between the result's neighbours."""
+    context = Context(prec=bits // 3)
+    nearest = context.ln(value)
+    return Interval(Fraction(context.next_minus(nearest)), Fraction(context.next_plus(nearest)), bits)

@@ -1,0 +1,83 @@
+"""The numbers that bounds are stated in, and the values that each may take."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from shatterkit.errors import InputError, LimitError
+from shatterkit.points.numbers import as_number, quoted
+
+LARGEST = 10**100
+MAX_SIZE_BITS = 2**21
+
+
+@dataclass(frozen=True)
+class Quantity:
+    meaning: str
+    rule: str
+    allows: Callable[[Fraction], bool]
+    default: str | None = None
+
+
+def _whole(meaning: str, least: int) -> Quantity:
+    return Quantity(meaning, f"a whole number from {least}", lambda x: x.denominator == 1 and x >= least)
+
+
+def _positive(meaning: str, default: str | None = None) -> Quantity:
+    return Quantity(meaning, "positive", lambda x: x > 0, default)
+
+
+QUANTITIES = {
+    "n": _whole("the sample size", 0),
+    "deviation": _positive("how far off the estimate may be"),
+    "failure": Quantity(
+        "the chance that the bound fails",
+        "above 0 and under 1/2 (for 95% confidence write 0.05)",
+        lambda x: 0 < 2 * x < 1,
+        "0.05",
+    ),
+    "vc": _whole("the VC dimension", 0),
+    "size": _whole("the number of hypotheses, such as 100 or 3^10", 1),
+    "dimension": _whole("the number of weights: d for linear, d+1 for affine", 1),
+    "complexity": Quantity("the Rademacher complexity of the losses", "at least 0", lambda x: x >= 0),
+    "width": _positive("the width of the range of the loss", "1"),
+    "risk": Quantity("the classifier's true risk", "between 0 and 1", lambda x: 0 < x < 1, "1/2"),
+    "radius": _positive("a bound on |x|, or on sqrt(k(x,x))"),
+    "norm": _positive("a bound on |w|, fixed before the sample is seen", "1"),
+    "kernel_mean": _positive("the mean of k(x,x)"),
+}
+
+
+def option(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def read_quantity(name: str, value: object) -> Fraction:
+    """An exact number, or a power of whole numbers.
+
+    >>> int(read_quantity("size", "3^10")), int(read_quantity("size", "2^2^3"))
+    (59049, 256)
+    """
+    try:
+        number = (
+            _power(value) if isinstance(value, str) else Fraction(value) if type(value) is int else as_number(value)
+        )
+    except InputError as error:
+        raise type(error)(f"{option(name)}: {error}") from None
+    if isinstance(value, bool) or not QUANTITIES[name].allows(number):
+        raise InputError(f"{option(name)} must be {QUANTITIES[name].rule}, not {quoted(value)}")
+    if name != "size" and number > LARGEST:
+        raise LimitError(f"{option(name)} is past the limit of 10^100")
+    return number
+
+
+def _power(text: str) -> Fraction:
+    *bases, result = map(as_number, re.split(r"\^|\*\*", text))
+    for base in reversed(bases):
+        if base.denominator != 1 or result.denominator != 1 or base < 1:
+            raise InputError(f"{quoted(text)} is not a power of whole numbers, such as 3^10")
+        if abs(result) * (base.numerator - 1).bit_length() > (MAX_SIZE_BITS if result > 0 else 4096):
+            raise LimitError(f"{quoted(text)} has too many digits")
+        result = base**result.numerator
+    return result

@@ -1,0 +1,70 @@
+"""The shapes that tail bounds take. Each is solved once for the deviation, and once for the failure."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from shatterkit.learning.bounds.interval import Interval, Real
+
+
+class Tail(Protocol):
+    def deviation(self, n: Interval, failure: Interval) -> Interval: ...
+
+    def log_failure(self, n: Interval, deviation: Interval) -> Interval: ...
+
+
+@dataclass(frozen=True)
+class Gaussian:
+    """deviation = offset + √(scale · (log_factor + ln(1/failure)) / n)"""
+
+    scale: Real
+    log_factor: Real = 0
+    offset: Real = 0
+
+    def deviation(self, n: Interval, failure: Interval) -> Interval:
+        return ((n.like(self.log_factor) - failure.ln()) * self.scale / n).sqrt() + self.offset
+
+    def log_failure(self, n: Interval, deviation: Interval) -> Interval:
+        room = (deviation - self.offset).positive_part()
+        return n.like(self.log_factor) - n * room * room / self.scale
+
+
+@dataclass(frozen=True)
+class Exponential:
+    """deviation = (log_factor + ln(1/failure)) / n"""
+
+    log_factor: Interval
+
+    def deviation(self, n: Interval, failure: Interval) -> Interval:
+        return (self.log_factor - failure.ln()) / n
+
+    def log_failure(self, n: Interval, deviation: Interval) -> Interval:
+        return self.log_factor - n * deviation
+
+
+@dataclass(frozen=True)
+class Quadratic:
+    """deviation = √(variance / (n · failure))"""
+
+    variance: Interval
+
+    def deviation(self, n: Interval, failure: Interval) -> Interval:
+        return (self.variance / (n * failure)).sqrt()
+
+    def log_failure(self, n: Interval, deviation: Interval) -> Interval:
+        return (self.variance / (n * deviation * deviation)).ln()
+
+
+@dataclass(frozen=True)
+class UnionPlusOne:
+    """Hoeffding's deviation for a union of e^log_size events, plus that for one; each may fail half the time."""
+
+    log_size: Interval
+
+    def deviation(self, n: Interval, failure: Interval) -> Interval:
+        surprise = (n.like(2) / failure).ln()
+        return ((self.log_size + surprise).sqrt() + surprise.sqrt()) / (2 * n).sqrt()
+
+    def log_failure(self, n: Interval, deviation: Interval) -> Interval:
+        square = 2 * n * deviation * deviation
+        room = (square - self.log_size).positive_part()
+        return n.like(2).ln() - room * room / (4 * square)

@@ -1,0 +1,171 @@
+import json
+import math
+import re
+import subprocess
+import sys
+from decimal import Context, Decimal
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import shatterkit as sk
+from shatterkit.cli import run
+from shatterkit.learning.bounds.interval import Interval
+from shatterkit.learning.bounds.table import BOUNDS
+
+USUAL = {"vc": 3, "size": 100, "complexity": 0.1, "radius": 1, "kernel_mean": 1}
+TAILS = [name for name, bound in BOUNDS.items() if not bound.is_count]
+
+
+def usual(name):
+    return {key: value for key, value in USUAL.items() if key in BOUNDS[name].needs}
+
+
+# The excess bounds are printed at confidence 1 - 2 * 0.05.
+@pytest.mark.parametrize(
+    ("name", "asked", "value"),
+    [
+        ("chebyshev", {"deviation": 0.02}, 0.0625),
+        ("hoeffding", {}, 0.0135810),
+        ("mcdiarmid", {"deviation": 0.02}, 3.35463e-4),
+        ("mcdiarmid", {}, 0.0122387),
+        ("finite", {}, 0.0203642),
+        ("finite-one-sided", {}, 0.0194947),
+        ("finite-excess", {"failure": 0.1}, 0.0317335),
+        ("vc", {}, 0.322045),
+        ("vc", {"deviation": 0.35}, 1.41018e-4),
+        ("vc-excess", {}, 0.644091),
+        ("vc-excess", {"deviation": 0.7}, 1.41018e-4),
+        ("vc-training", {}, 0.966136),
+        ("vc-sauer", {"deviation": 0.35}, 3.15939e-5),
+        ("vc-short", {}, 0.159291),
+        ("vc-polynomial", {}, 0.323513),
+        ("vc-doubled", {"deviation": 0.35}, 7.50459e-54),
+        ("glivenko-cantelli", {"deviation": 0.35}, 1.89582e-12),
+        ("rademacher", {}, 0.212239),
+        ("rademacher-empirical", {}, 0.240743),
+        ("rademacher-two-sided", {}, 0.213581),
+        ("rademacher-empirical-two-sided", {}, 0.244406),
+        ("rademacher-excess", {"failure": 0.1}, 0.224477),
+        ("rademacher-estimate", {}, 0.0135810),
+        ("vc-massart", {}, 0.0861781),
+        ("vc-massart-excess", {"failure": 0.1}, 0.0984169),
+        ("vc-one-sided", {}, 0.149891),
+        ("vc-two-sided", {}, 0.150353),
+        ("margin", {}, 0.0444775),
+        ("margin-kernel", {}, 0.0322387),
+    ],
+)
+def test_worked_values(name, asked, value):
+    found = sk.bound(name, n=10_000, **usual(name), **asked)
+    assert (float(f"{found.value:.6g}"), found.vacuous) == (value, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "asked", "n"),
+    [
+        ("vc", {"vc": 20}, 3_404_447),
+        ("finite", {"size": 100}, 1659),
+        ("finite", {"size": 100, "failure": 0.03}, 1761),
+        ("finite", {"size": 1, "deviation": 0.99}, 2),
+        ("vc-lfd", {"vc": 10}, 452_957),
+        ("pac-finite", {"size": "3^10", "deviation": 0.1}, 140),
+        ("chebyshev", {"risk": "1/3", "deviation": "1/30", "failure": "1/5"}, 1000),  # An exact tie.
+    ],
+)
+def test_sample_sizes(name, asked, n):
+    assert sk.sample_size(name, **{"deviation": 0.05, "failure": 0.05} | asked).n == n
+
+
+def test_counts():
+    assert sk.bound("sauer", n=10, vc=3).value == 176
+    assert sk.bound("sauer", n=3, vc=3).vacuous
+    assert sk.bound("cover", n=4, dimension=2).value == 8
+    assert sk.bound("cover", n=9, dimension=3).value == sk.count("affine", "moment(9)")
+
+
+@pytest.mark.parametrize("name", TAILS)
+def test_the_printed_formula_is_the_one_computed(name):
+    values = {"n": 777, "failure": 0.02, "vc": 5, "size": 9, "complexity": 0.03, "width": 3, "risk": 0.2}
+    values |= {"radius": 2, "norm": 1.5, "kernel_mean": 7}
+    growth = {"G": 5 * math.log(math.e * 777 / 5), "S": sum(math.comb(777, i) for i in range(6))}
+    text = re.sub(r"(\d)([nG(])", r"\1*\2", BOUNDS[name].formula.split(", ")[0]).replace("^", "**")
+    expected = eval(text, {"sqrt": math.sqrt, "ln": math.log} | values | growth)
+    found = sk.bound(name, **{key: values[key] for key in ("n", "failure", *BOUNDS[name].needs)})
+    assert found.value == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("name", TAILS)
+def test_the_three_directions_agree_and_the_bound_holds_for_good(name):
+    n = sk.sample_size(name, deviation=0.3, failure=0.01, **usual(name)).n
+    sizes = sorted({*range(3, 12), n - 1, n, n + 1, 10 * n})
+    deviations = [sk.bound(name, n=size, failure=0.01, **usual(name)).value for size in sizes]
+    failures = [sk.bound(name, n=size, deviation=0.3, **usual(name)).value for size in sizes]
+    assert deviations == sorted(deviations, reverse=True)
+    assert [d <= 0.3 for d in deviations] == [f <= 0.01 for f in failures] == [size >= n for size in sizes]
+
+
+def test_no_rounding_decides_a_sample_size():
+    context = Context(prec=80)
+    edge = context.sqrt(context.divide(context.ln(40), 2000))
+    sizes = [sk.sample_size("hoeffding", deviation=context.add(edge, Decimal(e))).n for e in ("1e-70", "-1e-70")]
+    assert sizes == [1000, 1001]
+    assert sk.sample_size("hoeffding", deviation="1e-20").n == math.ceil(Fraction(context.ln(40)) * 10**40 / 2)
+
+
+@given(st.fractions(min_value=Fraction(1, 10**40), max_value=10**60))
+def test_intervals_enclose(value):
+    context = Context(prec=120)
+    log = Fraction(context.ln(value.numerator)) - Fraction(context.ln(value.denominator))
+    found, root = Interval.of(value, 64).ln(), Interval.of(value, 64).sqrt()
+    assert found.low <= log <= found.high < found.low + Fraction(1, 2**50)
+    assert root.low**2 <= value <= root.high**2
+
+
+def test_extremes():
+    assert sk.bound("vc", n=10, vc=3).vacuous
+    assert sk.bound("vc", n=10**6, vc=10**5, deviation=0.01).value == math.inf
+    assert 0 < sk.bound("hoeffding", n=10**30, deviation=0.5).value < 1e-300
+    assert sk.sample_size("pac-finite", size="2^2^20", deviation=1).n == math.ceil(2**20 * math.log(2) + math.log(20))
+    assert sk.bound("vc-lfd", n=10**15, vc=10**9).value == pytest.approx(math.sqrt(8e-6 * math.log(2e15)))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("bound hoefding --n 9", "did you mean 'hoeffding'"),
+        ("bound hoeffding --n 9 --failure 0.95", "for 95% confidence write 0.05"),
+        ("bound hoeffding --n 9 --failure 0.5", "under 1/2"),
+        ("bound hoeffding --n 9 --failure 0.1 --deviation 0.1", "not both"),
+        ("bound hoeffding --n 0", "at least 1"),
+        ("bound hoeffding --n 2.5", "whole number"),
+        ("bound hoeffding --n 9 --vc 2", "does not use --vc"),
+        ("bound vc --n 9", "needs --vc or --class"),
+        ("bound vc --n 1 --vc 2", "1 <= vc <= n"),
+        ("bound vc --n 9 --vc 0", "at least 1"),
+        ("bound vc --n 9 --vc 2 --class intervals", "takes the place of --vc"),
+        ("bound vc --n 9 --class sine", "infinite"),
+        ("bound finite --n 9 --size 9^9^9", "too many digits"),
+        ("bound sauer --n 1e12 --vc 1e9", "too long"),
+        ("sample-size sauer --vc 2 --deviation 0.1", "no sample size"),
+        ("sample-size hoeffding --deviation 5", "write --deviation 0.05"),
+        ("sample-size hoeffding --deviation nan", "not a finite number"),
+        ("sample-size hoeffding --deviation 1e-999", "past the limit"),
+        ("sample-size rademacher --complexity 0.1 --deviation 0.2", "no sample is large enough"),
+    ],
+)
+def test_input_outside_the_conditions_is_refused(arguments, message, capsys):
+    assert run(arguments.split()) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_class_has_its_dimension_proved_first(capsys):
+    assert run(["bound", "sauer", "--class", "affine", "--n", "10", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["value"] == 176
+
+
+def test_the_command_does_not_import_numpy():
+    script = "import sys, shatterkit.cli as c; c.run('bound vc --vc 3 --n 99'.split()); print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("False\n")

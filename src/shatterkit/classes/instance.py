@@ -11,7 +11,7 @@ from shatterkit.classes.listed import Listed
 from shatterkit.classes.naming import ClassLike, as_class
 from shatterkit.classes.routes.route import Parameters
 from shatterkit.errors import InputError
-from shatterkit.points.labels import as_labels
+from shatterkit.points.labels import labels_for
 from shatterkit.points.loading import as_points
 from shatterkit.points.options import ReadOptions
 from shatterkit.points.pointset import Labels, PointSet
@@ -64,11 +64,7 @@ class Instance:
 
     def read_labels(self, labels: Any = None) -> Labels:
         """The labels given, or else those that came with the points."""
-        if labels is not None:
-            return as_labels(labels, len(self.points))
-        if self.points.labels is None:
-            raise InputError("this question needs labels, such as --labels=+-+, or a file with a label column")
-        return self.points.labels
+        return labels_for(self.points, labels)
 
     def select(self, indices: Sequence[int]) -> PointSet | tuple[Hashable, ...]:
         """Some of the points; for a finite family, the elements that they stand for."""

@@ -38,7 +38,8 @@ def labels_for(points: PointSet, source: object = None) -> Labels:
     if source is not None:
         return as_labels(source, len(points))
     if points.labels is None:
-        raise InputError(points.why_no_labels or "no labels; give --labels=+-+, or a file's --label-column")
+        hint = "this question needs labels, such as --labels=+-+, or a file with a label column"
+        raise InputError(points.why_no_labels or hint)
     return points.labels
 
 

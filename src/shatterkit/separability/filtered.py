@@ -1,10 +1,11 @@
 """The tree of `bases` as a compiled kernel: floats that carry a proven bound on their error.
 
 A sign counts only if the value exceeds its error. While the tableau holds exact minors, a value with an
-error below ½ is rounded to the integer that it must be, so ties among small integers are proved too. Where a
-sign stays in doubt, the kernel skips the rest of that branch and reports it.
+error below ½ is rounded to the integer that it must be, so ties among small integers are proved too. Any other
+sign is settled by `residues`, so every value has its true sign before it is used.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,9 @@ from numpy.typing import NDArray
 
 from shatterkit.families.packed import Rows, from_masks, pack, words_for
 from shatterkit.runtime.compiler import compiled, inlined
+from shatterkit.runtime.work import check_time
 from shatterkit.separability.bases import FREE, Branch
+from shatterkit.separability.residues import ACCURACY, MOST_PRIMES, Residues, entry, follow, primes_for, reduced
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -22,6 +25,7 @@ _SLACK = 1 + 2.0**-40  # covers the rounding of the bound itself
 _SMALLEST, _LARGEST = 2.0**-250, 2.0**250  # in this range, no step of a pivot underflows or overflows
 _SMALL_INTEGER = 2.0**25  # unequal ratios of smaller integers round to unequal floats
 _LANES = 8  # rows are padded to whole vector registers
+_BUDGET = 10**6  # residues to look at between returns to Python
 
 
 class Stack(NamedTuple):
@@ -29,7 +33,7 @@ class Stack(NamedTuple):
 
     values: Floats  # [rank, row, vector]
     errors: Floats
-    signs: Rows  # [rank, row, positive or negative, word], for the rows of leads
+    signs: Rows  # [rank, row, positive or negative or in doubt, word]
     scales: Floats  # [rank]: the exact divisor of the next pivot, or 0 once the values are not minors
     leads: Indices  # [rank, row]: the lead of a row, or the anchor of its member
     opposed: NDArray[np.bool_]  # [rank, row]
@@ -46,13 +50,13 @@ def load(branch: Branch) -> Stack | None:
     sizes = [max(map(abs, row)) for row in branch.rows]
     whole = max(*sizes, branch.scale) < 2**53
     for target, row, size in zip(values[rank], branch.rows, sizes, strict=True):
-        target[: len(row)] = row if whole else [entry and entry / size for entry in row]
+        target[: len(row)] = row if whole else [x and x / size for x in row]
         if np.count_nonzero(abs(target) > _SMALLEST) < len(row) - row.count(0):
             return None
     stack = Stack(
         values,
         np.zeros_like(values),
-        np.zeros((rank + 1, rank, 2, words_for(n)), np.uint64),
+        np.zeros((rank + 1, height, 3, words_for(n)), np.uint64),
         np.full(rank + 1, float(branch.scale) if whole else 0.0),
         np.zeros((rank + 1, height), np.int64),
         np.zeros((rank + 1, height), np.bool_),
@@ -62,7 +66,7 @@ def load(branch: Branch) -> Stack | None:
         np.full((2, 64 * words_for(n)), np.nan),
     )
     stack.errors[rank] = 0 if whole else abs(values[rank]) * _ROUNDING
-    stack.signs[rank] = pack(np.stack([values[rank, :rank] > 0, values[rank, :rank] < 0], axis=1))
+    stack.signs[rank, :rank, :2] = pack(np.stack([values[rank, :rank] > 0, values[rank, :rank] < 0], axis=1))
     stack.leads[rank] = branch.leads + [member.anchor for member in branch.members]
     stack.opposed[rank, rank:] = [member.opposed for member in branch.members]
     masks = [mask for member in branch.members for mask in (member.along, member.against)]
@@ -71,11 +75,22 @@ def load(branch: Branch) -> Stack | None:
     return stack
 
 
-def descend(stack: Stack, found: Rows) -> tuple[int, list[list[int]]]:
-    """Write chambers to `found`, and return their number and the paths of choices that ended in doubt."""
-    doubts = np.empty((len(found) + 1, len(stack.values) - 2), np.int64)
-    count, doubted = compiled(_descend)(*stack, found, doubts)
-    return count, [[choice for choice in path if choice >= 0] for path in doubts[:doubted].tolist()]
+def descend(branch: Branch, found: Rows) -> int | None:
+    """Write the chambers of a branch to `found` and return their number; None if its numbers are out of reach."""
+    if (stack := load(branch)) is None:
+        return None
+    # Most branches have no doubt, so the residues wait for the first.
+    residues, attempt = reduced(branch, 0), 0
+    rank, count = len(branch.leads), 0
+    while True:
+        rank, count, is_stuck = compiled(_descend)(*stack, residues, found, rank, count, _BUDGET)
+        if rank > len(branch.leads):
+            return count
+        check_time()
+        if is_stuck:
+            if (used := primes_for(branch)) > MOST_PRIMES:
+                return None
+            residues, attempt = reduced(branch, used, attempt), attempt + 1
 
 
 def _descend(
@@ -89,21 +104,22 @@ def _descend(
     tried: Rows,
     choices: Indices,
     slopes: Floats,
+    residues: Residues,
     found: Rows,
-    doubts: Indices,
-) -> tuple[int, int]:
+    rank: int,
+    count: int,
+    budget: int,
+) -> tuple[int, int, bool]:
+    """Go on from a rank and a count. Returns those reached, and whether it takes new primes to go further."""
     root, height, width = len(values) - 1, values.shape[1], values.shape[2]
-    rank, count, doubted = root, 0, 0
     sloped = ties_are_exact = False
-    while rank <= root:
+    while rank <= root and budget > 0:
         choices[rank] += 1
         choice = choices[rank]
         if choice >= choices[rank + 1]:
             rank += 1
             continue
-        top = rank - 1
-        while top > 0 and values[rank, top, choice] == 0:
-            top -= 1
+        top = _top(values, rank, choice)
         if top == 0 or tried[rank, choice >> 6] >> np.uint64(choice & 63) & np.uint64(1):
             continue
 
@@ -115,11 +131,11 @@ def _descend(
                 stop = width if row < rank else (choice + _LANES - 1) & -_LANES
                 certain &= _eliminate(values, errors, signs, rank, row, top, choice, stop, scales[rank])
         if not certain:
-            for step in range(root - 1):
-                doubts[doubted, step] = choices[root - step] if root - step >= rank else -1
-            doubted += 1
-            rank += 1
-            continue
+            spent = _settle(values, errors, signs, leads, choices, residues, rank)
+            if spent < 0:
+                choices[rank] -= 1
+                return rank, count, True
+            budget -= spent
 
         negative = values[rank, top, choice] < 0
         if _collect_followers(signs, followers, tried, rank, top, choice, negative):
@@ -133,7 +149,16 @@ def _descend(
                 choices[rank] = leads[rank, rank - 1] - 1
                 for word in range(tried.shape[1]):
                     tried[rank, word] = 0
-    return count, doubted
+    return rank, count, False
+
+
+@inlined
+def _top(values: Floats, rank: int, choice: int) -> int:
+    """The row of the last lead that a vector depends on."""
+    top = rank - 1
+    while top > 0 and values[rank, top, choice] == 0:
+        top -= 1
+    return top
 
 
 @inlined
@@ -164,7 +189,7 @@ def _eliminate(
 
     certain = True
     for word in range((stop + 63) >> 6):
-        positive = negative = np.uint64(0)
+        positive = negative = doubtful = np.uint64(0)
         for bit in range(min(64, stop - 64 * word)):
             i = np.uint64(64 * word + bit)  # unsigned, or the test for a negative index blocks vectorising
             x, y = values[rank, row, i], values[rank, top, i]
@@ -174,13 +199,55 @@ def _eliminate(
             if (error < snap) | (64 * word + bit == cleared):
                 value, error = np.rint(value), 0.0
             size = abs(value)
-            certain &= (size > error) & (size > _SMALLEST) & (size < _LARGEST) | (size + error == 0)
+            proved = (size > error) & (size > _SMALLEST) & (size < _LARGEST) | (size + error == 0)
             values[rank - 1, new_row, i], errors[rank - 1, new_row, i] = value, error
             positive |= np.uint64(value > 0) << np.uint64(bit)
             negative |= np.uint64(value < 0) << np.uint64(bit)
-        if new_row < rank - 1:
-            signs[rank - 1, new_row, 0, word], signs[rank - 1, new_row, 1, word] = positive, negative
+            doubtful |= np.uint64(not proved) << np.uint64(bit)
+        signs[rank - 1, new_row, 0, word], signs[rank - 1, new_row, 1, word] = positive, negative
+        signs[rank - 1, new_row, 2, word] = doubtful
+        certain &= doubtful == 0
     return certain
+
+
+@inlined
+def _settle(
+    values: Floats, errors: Floats, signs: Rows, leads: Indices, choices: Indices, residues: Residues, rank: int
+) -> int:
+    """Correct the entries that the pivot at a rank left in doubt. Returns the work done, or −1 for want of primes."""
+    used, top, choice = len(residues.primes), 0, 0
+    for above in range(len(values) - 1, rank - 1, -1):
+        choice = choices[above]
+        top = _top(values, above, choice)
+        if not used or not follow(residues, above, top, choice, values[above, top, choice] < 0):
+            return -1
+    below, spent = rank - 1, used
+    for row in range(values.shape[1] if rank > 2 else 1):
+        for word in range(signs.shape[3] if row < rank else (choice + 63) >> 6):
+            doubtful = signs[below, row, 2, word]
+            while doubtful:
+                bit = doubtful & -doubtful
+                doubtful ^= bit
+                i = 64 * word + math.frexp(float(bit))[1] - 1
+                if row >= rank and i >= choice:
+                    break
+                mantissa, exponent = entry(residues, below, row, i)
+                size = error = abs(values[below, row, i]) + errors[below, row, i]
+                if mantissa != 0 and rank > 2 and row < below:
+                    # A lead's own entry stands for the pivot, which gives the unit of its row.
+                    pivot, shift = entry(residues, rank, top, choice)
+                    ratio, lead = math.ldexp(abs(mantissa / pivot), exponent - shift), leads[rank, row + (row >= top)]
+                    size = ratio * abs(values[below, row, lead])
+                    error = (ratio * errors[below, row, lead] + size * ACCURACY) * (1 + 2 * ACCURACY)
+                if not size + error < _LARGEST:
+                    size, error = 1.0, np.inf
+                elif size < 2 * _SMALLEST:
+                    size, error = 2 * _SMALLEST, 2 * (error + 2 * _SMALLEST)
+                values[below, row, i], errors[below, row, i] = np.sign(mantissa) * size, error if mantissa else 0.0
+                signs[below, row, 0, word] = signs[below, row, 0, word] & ~bit | bit * np.uint64(mantissa > 0)
+                signs[below, row, 1, word] = signs[below, row, 1, word] & ~bit | bit * np.uint64(mantissa < 0)
+                spent += used
+    return spent
 
 
 @inlined
@@ -194,7 +261,7 @@ def _bound_slopes(values: Floats, errors: Floats, slopes: Floats) -> bool:
     for i in range(values.shape[2]):
         x, y, x_error, y_error = values[2, 0, i], values[2, 1, i], errors[2, 0, i], errors[2, 1, i]
         slope = x / y if y != 0 else np.nan
-        error = (x_error + abs(slope) * y_error) / (abs(y) - y_error) * _SLACK + abs(slope) * _ROUNDING
+        error = (x_error + abs(slope) * y_error) / max(abs(y) - y_error, 0.0) * _SLACK + abs(slope) * _ROUNDING
         error = 0.0 if small else error
         slopes[0, i], slopes[1, i] = slope - error, slope + error
     return small
@@ -255,10 +322,10 @@ def _move_anchors(
         leads[rank - 1, row] = leads[rank, row + (row >= top)]
     leads[rank - 1, rank - 1], opposed[rank - 1, rank - 1] = FREE if choice == lead else lead, negative
     for row in range(rank, leads.shape[1]):
-        entry, anchor, was_opposed = values[rank, row, choice], leads[rank, row], opposed[rank, row]
-        moves = (anchor > lead) & (entry != 0)
+        value, anchor, was_opposed = values[rank, row, choice], leads[rank, row], opposed[rank, row]
+        moves = (anchor > lead) & (value != 0)
         leads[rank - 1, row] = lead if moves else anchor
-        opposed[rank - 1, row] = (entry > 0) != negative if moves else was_opposed
+        opposed[rank - 1, row] = (value > 0) != negative if moves else was_opposed
 
 
 @inlined

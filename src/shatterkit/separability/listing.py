@@ -1,9 +1,8 @@
 """The chambers of a central arrangement, as a stream of packed rows."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
-from operator import itemgetter
+from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -35,9 +34,6 @@ TASK_CHAMBERS = 1 << 18
 """The most output of one call of the kernel: some ten milliseconds."""
 _MOST_THREADS = 16  # each holds a block, and one thread consumes them all
 _PLAIN_BATCH = 4096
-
-Outcome = tuple[Rows, list[list[int]]]
-"""What the kernel found, and the paths to the branches that it left in doubt."""
 
 
 def chamber_blocks(vectors: Integers) -> Blocks:
@@ -78,7 +74,7 @@ def _plain_blocks(branch: Branch) -> Blocks:
 def _compiled_blocks(root: Branch) -> Blocks:
     """Run the kernel on several branches at once, and hand on their results in order."""
     workers = min(threads(), _MOST_THREADS)
-    running: deque[tuple[Branch, Future[Outcome | None]]] = deque()
+    running: deque[tuple[Branch, Future[Rows | None]]] = deque()
     tasks = _tasks(root)
     with thread_pool(workers) as submit:
         # The first task runs here, where Ctrl-C can reach the compiler.
@@ -108,35 +104,27 @@ def _fits(branch: Branch) -> bool:
     return branch.most_chambers() <= min(TASK_CHAMBERS, BLOCK_WORDS // words_for(branch.n))
 
 
-def _attempt(branch: Branch) -> Outcome | None:
+def _attempt(branch: Branch) -> Rows | None:
+    """The chambers of a branch, if the kernel suits it."""
     most = branch.most_chambers()
-    if most < WORTH_LOADING or not _fits(branch) or (stack := filtered.load(branch)) is None:
+    if most < WORTH_LOADING or not _fits(branch):
         return None
     found = np.empty((most, words_for(branch.n)), dtype=np.uint64)
-    count, doubts = filtered.descend(stack, found)
+    if (count := filtered.descend(branch, found)) is None:
+        return None
     np.bitwise_xor(found[:count], all_plus(branch.n), out=found[count : 2 * count])
     # A short view would keep the whole buffer alive.
-    return found if 2 * count == most else found[: 2 * count].copy(), doubts
+    return found if 2 * count == most else found[: 2 * count].copy()
 
 
-def _settled(branch: Branch, outcome: Outcome | None) -> Blocks:
-    """The chambers of a branch: those that the kernel found, then the rest by exact pivots."""
+def _settled(branch: Branch, found: Rows | None) -> Blocks:
+    """The chambers of a branch: those that the kernel found, or else by exact pivots."""
     check_time()
-    if outcome is not None and len(outcome[0]):
-        yield outcome[0]
-    for rest in [branch] if outcome is None else _resumed(branch, outcome[1]):
-        if len(rest.leads) <= 2 or rest.most_chambers() < WORTH_LOADING:
-            yield from _plain_blocks(rest)
-        else:
-            for child in rest.children():
-                yield from _settled(child, _attempt(child))
-
-
-def _resumed(branch: Branch, paths: Iterable[list[int]]) -> Iterator[Branch]:
-    """Follow each path exactly. Its last step is the first choice that the kernel did not finish."""
-    for choice, group in groupby(paths, key=itemgetter(0)):
-        tails = [path[1:] for path in group]
-        if tails == [[]]:
-            yield branch._replace(choices=range(choice, branch.choices.stop))
-        elif child := branch.child(choice):
-            yield from _resumed(child, tails)
+    if found is not None:
+        if len(found):
+            yield found
+    elif len(branch.leads) <= 2 or branch.most_chambers() < WORTH_LOADING:
+        yield from _plain_blocks(branch)
+    else:
+        for child in branch.children():
+            yield from _settled(child, _attempt(child))

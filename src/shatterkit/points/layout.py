@@ -16,7 +16,8 @@ _MISSING = {"na", "n/a", "#n/a", "null", "none", "?"}
 
 def find_table(sheet: Sheet) -> Table:
     """Skip a title and take a header. A row that might be a point is never skipped: it is read or refused."""
-    head = list(islice(sheet.rows, SAMPLE))
+    rows = _without_margin(sheet.rows)
+    head = list(islice(rows, SAMPLE))
     start = _first_data_row(head)
     above, data = head[:start], head[start:]
     if not data:
@@ -34,8 +35,18 @@ def find_table(sheet: Sheet) -> Table:
     notes = [f"sheet {quoted(sheet.tab)}"] if sheet.tab else []
     if above:
         notes.append(f"{counted(len(above), 'title row')} skipped")
-    rows = _padded(chain(data, sheet.rows), width)
+    rows = _padded(chain(data, rows), width)
     return Table(width, batches(rows, width), header, delimiter=sheet.delimiter, notes=notes)
+
+
+def _without_margin(rows: Iterator[Row]) -> Iterator[Row]:
+    """Drop the empty columns to the left of a table."""
+    head = list(islice(rows, SAMPLE))
+    margins = (next(place for place, cell in enumerate(cells) if cell) for _, cells in head[len(head) // 2 :])
+    margin = min(margins, default=0)
+    if not margin or any(any(cells[:margin]) and len(cells) > margin for _, cells in head):
+        return chain(head, rows)
+    return ((number, cells if any(cells[:margin]) else cells[margin:]) for number, cells in chain(head, rows))
 
 
 def _is_value(cell: str) -> bool:
@@ -44,12 +55,12 @@ def _is_value(cell: str) -> bool:
 
 def _first_data_row(head: list[Row]) -> int:
     """The first that is all numbers, or has them in the same places as most rows."""
-    shapes = [tuple(map(_is_value, cells)) for _, cells in head]
-    usual = Counter(filter(any, reversed(shapes))).most_common(1)
+    shapes = [tuple(place for place, cell in enumerate(cells) if _is_value(cell)) for _, cells in head]
+    usual = Counter(filter(None, reversed(shapes))).most_common(1)
     if not usual:
         return min(1, len(head))
     for index, (shape, (_, cells)) in enumerate(zip(shapes, head, strict=True)):
-        if (shape == usual[0][0] or all(shape)) and not _names_columns(cells):
+        if (shape == usual[0][0] or len(shape) == len(cells)) and not _names_columns(cells):
             return index
     return len(head)
 

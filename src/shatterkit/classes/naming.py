@@ -77,7 +77,7 @@ def _kind(file: str | None, name: str, allow_plugins: bool) -> Any:
     if not file and name not in entries:
         raise unknown("class", name, [*CATALOG, *COMBINATIONS, *entries])
     if not allow_plugins:
-        raise InputError(f"{name} is a plug-in, and loading it would run its code, so it cannot be named here")
+        raise InputError(f"{name} is a plug-in, and loading it would run its code; only `check --allow-plugins` does")
     return plugins.load_from_file(file, name) if file else entries[name].load()
 
 

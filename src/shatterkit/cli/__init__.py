@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from shatterkit.cli import bench, bounds, dichotomies, dimension, learning, plot, verify
+from shatterkit.cli import bench, bounds, check, dichotomies, dimension, learning, plot, verify
 from shatterkit.errors import InputError, Undecided
 from shatterkit.results import Status
 
@@ -22,6 +22,7 @@ _INTERRUPTED = 130
         *dichotomies.COMMANDS,
         *dimension.COMMANDS,
         *verify.COMMANDS,
+        *check.COMMANDS,
         *learning.COMMANDS,
         *bounds.COMMANDS,
         *plot.COMMANDS,

@@ -46,20 +46,25 @@ _SHARED: dict[str, dict[str, Any]] = {
 
 
 def command(
-    *examples: str, name: str | None = None, timeout: float | None = None, offers: Sequence[str] = ()
+    *examples: str,
+    name: str | None = None,
+    timeout: float | None = None,
+    offers: Sequence[str] = (),
+    own_timeout: bool = False,
 ) -> Callable[[Callback], click.Command]:
     """Make a command of a function that returns a `Result`.
 
     `timeout` is the default for its --timeout, and `offers` names any of --certificate, --plot and --latex.
+    A command whose time limit is not for the whole run declares its `own_timeout` option.
     """
-    offered = [*offers, "json", "timeout", "jobs"]
+    offered = [*offers, "json", *["timeout"] * (not own_timeout), "jobs"]
 
     def decorate(answer: Callback) -> click.Command:
         @functools.wraps(answer)
         def callback(**given: Any) -> int:
             shared = {option: given.pop(option) for option in offered}
             with limits(watcher=ProgressBars() if sys.stderr.isatty() else None, jobs=shared["jobs"]):
-                with limits(shared["timeout"]):
+                with limits(shared.get("timeout")):
                     result = answer(**given)
                 _deliver(result, shared)
             return result.status

@@ -1,0 +1,50 @@
+"""Reading a key: TOML with one [[claim]] table for each answer."""
+
+import re
+import tomllib
+from typing import Any
+
+from shatterkit.errors import InputError, unknown
+from shatterkit.points.cells import Path, opened, whole
+
+Claim = dict[str, Any]
+"""As typed, except that a decimal is still its text: its digits say how far it was rounded."""
+
+_HEADING = re.compile(r"\s*\[+\s*claim\b")
+_NAME = re.compile(r"""\s*name\s*=\s*["'“‘]?([^"'”’]*)""")
+
+
+def read_key(path: Path) -> list[Claim]:
+    with opened(path) as stream:
+        text = whole(stream).decode("utf-8-sig")
+        try:
+            document = tomllib.loads(text, parse_float=lambda digits: digits.replace("_", ""))
+        except (ValueError, RecursionError) as error:
+            raise InputError(_describe_break(error, text.split("\n"))) from None
+        for name in document.keys() - {"claim", "title"}:
+            raise unknown("top-level key", name, ["claim", "title"])
+        claims = document.get("claim")
+        if not (claims and isinstance(claims, list) and all(isinstance(claim, dict) for claim in claims)):
+            raise InputError("it holds no claims; start each with a line [[claim]]")
+    return claims
+
+
+def claim_name(name: object, number: int) -> str:
+    text = "".join(letter if letter.isprintable() else " " for letter in str(name or "")).strip()
+    return text or f"claim {number}"
+
+
+def _describe_break(error: Exception, lines: list[str]) -> str:
+    place = re.search(r"at line (\d+)", str(error))
+    last = int(place[1]) if place else len(lines)
+    cause = f"broken TOML: {str(error)[:200]}"
+    if re.search("[“”‘’]", lines[last - 1]):
+        cause += '; use straight quotes (")'
+    elif "Invalid value" in cause or "Expected newline" in cause:
+        cause += "; put text, fractions and formulas in quotes, and write true and false in lower case"
+    starts = [index for index, line in enumerate(lines) if _HEADING.match(line)]
+    if not (number := sum(start < last for start in starts)):
+        return cause
+    table = lines[starts[number - 1] : starts[number] if number < len(starts) else None]
+    name = next((found[1] for found in map(_NAME.match, table) if found), None)
+    return f"{claim_name(name, number)}: {cause}"

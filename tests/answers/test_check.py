@@ -1,0 +1,140 @@
+import json
+
+import pytest
+
+import shatterkit as sk
+from shatterkit.cli import run
+
+RIGHT = 'ask="count"; class="affine"; points="cube(2)"; answer=14'
+WRONG = RIGHT.replace("14", "16")
+SLOW = 'ask="count"; class="affine"; points="random(300, d=9)"; answer=1'
+XOR = 'class="affine"; points="cube(2)"; labels="+--+"'
+RAY = 'class="thresholds"; points=[0, 0.5, 3]'
+PLUGIN = "import shatterkit as sk\nopen(__file__ + '.ran', 'w')\nclass Ray(sk.FormulaClass):\n    formula = 'x >= t'\n"
+
+
+@pytest.fixture
+def key(tmp_path):
+    def write(*claims):
+        path = tmp_path / "key.toml"
+        path.write_text("".join(f"[[claim]]\n{claim.replace('; ', chr(10))}\n" for claim in claims), "utf-8")
+        return str(path)
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict", "reason"),
+    [
+        ('ask="growth"; class="intervals"; max_n=6; answer="n*(n+1)/2 + 1"', "right", "larger n were not checked"),
+        ('ask="growth"; class="intervals"; max-n=6; answer="2^N"', "wrong", "at n = 3, the growth function is 7"),
+        ('ask="growth"; class="intervals"; max_n=4; answer=11', "right", "at n = 4 is 11"),
+        ('ask="growth"; class="intervals"; min_n=3; answer=[7, 11]', "right", "from n = 3 up to n = 4"),
+        ('ask="vc"; class="rectangles"; answer=">= 4"', "right", "is 4"),
+        ('ask="vc"; class="sine"; answer=inf', "right", "is inf"),
+        (f'ask="count"; {RAY}; answer="n + 1"', "right", "at n = 3"),
+        (f'ask="list"; {RAY}; answer=["+++", "-++", "---"]', "wrong", "leaves out --+"),
+        (f'ask="list"; {RAY}; answer=["+-+"]', "wrong", "+-+ does not belong"),
+        (f'ask="shatters"; {RAY}; answer="no"', "right", "not shattered"),
+        (f'ask="realize"; {XOR}; answer=true', "wrong", "cannot give"),
+        (f'ask="realize"; {RAY}; labels="-++"; answer={{t="1/7"}}', "right", "give the labelling"),
+        (f'ask="realize"; {RAY}; labels="-++"; answer={{t=0.50001}}', "wrong", "the point 1/2"),
+        ('ask="realize"; class="x >= t where t > 0"; points=[0]; labels="+"; answer={t=0}', "wrong", "not allow"),
+        (f'ask="erm"; {XOR}; answer=1', "right", "is 1"),
+        (f'ask="erm"; {XOR}; answer={{w1=1, w2=1, b=-2}}', "right", "make 1 error"),
+        (f'ask="erm"; {XOR}; answer={{w1=0, w2=0, b=0}}', "wrong", "make 2 errors"),
+        ('ask="radon"; points="grid(2,3)"; answer=[[2, 3], [0, 5]]', "right", "meet"),
+        ('ask="radon"; points="cube(2)"; answer="0,1|2,3"', "wrong", "do not meet"),
+        ('ask="radon"; points="cube(2)"; parts="0,1|2,3"; answer=false', "right", "do not meet"),
+        (f'ask="sauer"; {RAY}; answer=true', "right", "met"),
+        (f'ask="sauer"; {RAY}; answer={{count=4, maximum=false}}', "wrong", "is maximum"),
+        (f'ask="rademacher"; {RAY}; answer=0.67', "right", "is 2/3"),
+        (f'ask="rademacher"; {RAY}; answer=0.670', "wrong", "the claim is 0.670"),
+        ('ask="rademacher"; class="thresholds"; points="grid(30)"; answer=0.2', "undecided", "only estimated"),
+        (f'ask="gap"; {RAY}; labels="+-+"; n=9; failure=0.1; answer={{bias="1/3"}}', "right", "is 1/3"),
+        ('ask="bound"; bound="sauer"; class="intervals"; n=9; answer="1 + n + comb(n,2)"', "right", "is 46"),
+        ('ask="sample-size"; name="pac-finite"; size="3^10"; deviation=0.1; answer=139', "wrong", "is 140"),
+    ],
+)
+def test_verdicts(key, claim, verdict, reason):
+    (checked,) = sk.check(key(claim)).claims
+    assert (checked.verdict, checked.malformed) == (verdict, False)
+    assert reason in checked.reason
+
+
+@pytest.mark.parametrize(
+    ("claim", "cause"),
+    [
+        (RIGHT.replace("answer", "anwser"), "did you mean 'answer'"),
+        (RIGHT.replace("ask", "aks"), "did you mean 'ask'"),
+        (RIGHT.replace("count", "cuont"), "did you mean 'count'"),
+        (RIGHT.replace("affine", "afine"), "did you mean 'affine'"),
+        (RIGHT.replace("14", "true"), "must be a number"),
+        (RIGHT.replace('"cube(2)"', '"-"'), "no file"),
+        (RIGHT.replace('"count"', '"list"') + '; output="x.txt"', "unknown key 'output'"),
+        (RIGHT + '; sets="x.txt"', "not both"),
+        (RIGHT + "; timeout=0", "positive number"),
+        ('ask="vc"; class="affine"', "answer is missing"),
+        ('ask="vc"; class="affine"; answer="n"', "has no n"),
+        ('ask="growth"; class="affine"; answer="n"', "max_n is missing"),
+        ('ask="growth"; class="affine"; max_n="3"; answer="n"', "max_n must be a whole number"),
+        ('ask="growth"; class="affine"; max_n=3; answer=[2, 4]', "has 3 values"),
+        (f'ask="shatters"; {RAY}; answer=1', "true or false"),
+        (f'ask="realize"; {RAY}; labels="+++"; answer={{a=1}}', "the parameters 't'"),
+    ],
+)
+def test_a_bad_claim_is_named_and_stops_no_other(key, claim, cause):
+    bad, good = sk.check(key(f'name="Q1"; {claim}', RIGHT)).claims
+    assert (bad.name, bad.verdict, bad.malformed) == ("Q1", "undecided", True)
+    assert cause in bad.reason
+    assert (good.name, good.verdict) == ("claim 2", "right")
+
+
+@pytest.mark.parametrize(
+    ("claims", "verdicts", "status"),
+    [
+        ([RIGHT], ["right"], 0),
+        ([WRONG, "ask=1", RIGHT], ["wrong", "undecided", "right"], 1),
+        (["ask=1"], ["undecided"], 2),
+        ([SLOW, RIGHT], ["undecided", "right"], 3),
+    ],
+)
+def test_exit_status_and_json(key, capsys, claims, verdicts, status):
+    assert run(["check", key(*claims), "--json", "--timeout", "1"]) == status
+    assert [claim["verdict"] for claim in json.loads(capsys.readouterr().out)["claims"]] == verdicts
+
+
+@pytest.mark.parametrize(
+    ("claims", "message"),
+    [
+        ([RIGHT, 'answer=7/12; name="Q2"', RIGHT], r"Q2: broken TOML.*line 7.*in quotes"),
+        (["name=“Q1”"], "Q1: broken TOML.*straight quotes"),
+        ([RIGHT, "answer=[1,"], "claim 2: broken TOML"),
+        ([RIGHT + "; [[claims]]"], "did you mean 'claim'"),
+        ([], "no claims"),
+    ],
+)
+def test_a_broken_key(key, claims, message):
+    with pytest.raises(sk.InputError, match=message):
+        sk.check(key(*claims))
+
+
+def test_paths_start_from_the_key(key, tmp_path):
+    (tmp_path / "p.csv").write_text("x,kind\n1,a\n2,b\n3,a\n")
+    (tmp_path / "s.txt").write_text("{1}\n{2}\n{}\n{1, 2}\n")
+    sk.write_certificate(sk.vc_dimension("intervals"), tmp_path / "c.json")
+    assert sk.check(
+        key(
+            'ask="realize"; class="intervals"; points="p.csv"; label_column="kind"; positive="b"; answer=true',
+            'ask="vc"; sets="s.txt"; answer=2',
+            'ask="verify"; file="c.json"; answer=true',
+        )
+    )
+
+
+def test_a_plugin_runs_only_when_allowed(key, tmp_path):
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    path = key('ask="count"; class="union(mine.py:Ray, mine.py:Ray)"; points=[1, 2]; answer=3')
+    assert "--allow-plugins" in sk.check(path).claims[0].reason
+    assert not (tmp_path / "mine.py.ran").exists()
+    assert sk.check(path, allow_plugins=True)

@@ -113,3 +113,15 @@ def test_a_misreading_is_refused_at_its_place(marked, advice):
 def test_limits(text):
     with pytest.raises(sk.LimitError):
         sk.count(text, [1])
+
+
+@pytest.mark.parametrize(
+    ("where", "atoms"), [("w > 0", 2), ("w <= 0 and t > w", 2), ("w > 0 or t > 0", 4), ("w != 0", 4), ("w > -1", 4)]
+)
+def test_a_sign_that_where_fixes_spares_the_cases_of_abs(where, atoms):
+    formula = Formula.parse(f"w*abs(x-1) <= t where {where}")
+    body, points = normal_form(formula).body, sk.as_points("-1; 0; 1; 2; 4")
+    assert len(list(body.atoms())) == atoms
+    for parameters in ({"w": Fraction(w, 2), "t": Fraction(t)} for w in range(-2, 3) for t in range(-2, 3)):
+        if formula.allows(parameters):
+            assert labels_on(body, parameters, points).tolist() == [formula.holds(parameters, x) for x in points]

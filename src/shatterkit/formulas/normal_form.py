@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from shatterkit.errors import LimitError
-from shatterkit.formulas.conditions import ALWAYS, Condition, all_of, any_of, compare, join
+from shatterkit.formulas.conditions import ALWAYS, Atom, Condition, all_of, any_of, compare, join, parts_of
 from shatterkit.formulas.formula import Formula
 from shatterkit.formulas.names import axis_of
 from shatterkit.formulas.polynomial import Polynomial
@@ -18,7 +18,7 @@ MAX_ATOMS = 10_000
 
 @dataclass(frozen=True)
 class NormalForm:
-    """The three parts of a `Formula`, as conditions."""
+    """The three parts of a `Formula`, as conditions. The body is right for the parameters that `where` allows."""
 
     body: Condition
     where: Condition = ALWAYS
@@ -42,7 +42,10 @@ def normal_form(formula: Formula) -> NormalForm:
     """
     expander = _Expander()
     proviso = expander.condition(formula.proviso.body) if formula.proviso else ALWAYS
-    return NormalForm(expander.condition(formula.body), expander.condition(formula.where), proviso)
+    where = expander.condition(formula.where)
+    known = (part for part in parts_of(where, "and") if isinstance(part, Atom) and part.is_inequality)
+    expander.non_negative.update(atom.polynomial for atom in known)
+    return NormalForm(expander.condition(formula.body), where, proviso)
 
 
 class _Expander:
@@ -50,6 +53,7 @@ class _Expander:
 
     def __init__(self) -> None:
         self.maxima: dict[str, list[Polynomial]] = {}
+        self.non_negative = {Polynomial.of(1)}
         self.atoms = 0
 
     def condition(self, node: Node) -> Condition:
@@ -96,9 +100,11 @@ class _Expander:
             raise LimitError(f"one comparison may use at most {int(math.log2(MAX_ATOMS))} of abs, min and max")
         options = self.maxima[name]
         cases = [self.comparison(polynomial.substitute({name: option}), relation) for option in options]
-        if ">" in relation and [monomial for monomial in polynomial.terms if name in monomial] == [(name,)]:
-            # The comparison is monotone in the maximum, so which option is largest does not matter.
-            return any_of(*cases) if polynomial.terms[name,] > 0 else all_of(*cases)
+        if ">" in relation and polynomial.degree([name]) == 1:
+            # Where the comparison is monotone in the maximum, which option is largest does not matter.
+            factor = polynomial.coefficients([name])[name,].primitive()
+            if factor in self.non_negative or -factor in self.non_negative:
+                return any_of(*cases) if factor in self.non_negative else all_of(*cases)
         return any_of(
             *(
                 all_of(case, *(self.comparison(option - other, ">=") for other in options))

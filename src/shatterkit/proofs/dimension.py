@@ -148,9 +148,9 @@ class Attempt:
     def settle_dimension(self, efforts: Iterator[int]) -> None:
         with suppress(LimitError):
             step = self.prover.best(0) if self.prover else None
-            self._raise_lower(0, _FEW_POINTS)
             if step:
                 with suppress(OutOfTime), part_of_the_time(3 / 4):
+                    self._raise_lower(0, _FEW_POINTS)
                     self.search.try_layouts(step.bound, 1 << step.bound, all_or_nothing=True)
             if self.prover and self.lower < self.upper:
                 self.prover.count_out()
@@ -171,8 +171,15 @@ class Attempt:
     def _bound_above(self, name: str, effort: int) -> None:
         """A rule reasons about a larger class, so where it fails at one size it may still succeed at the next."""
         n = self.lower + 1
-        while self.prover and n <= self.upper and self.aim(name, n, (1 << n) - 1, effort):
-            self.prover.attempt("counting", 0, n - 1)
+        # One point more is often far easier, so every other round goes on to that size if this one takes too long.
+        may_skip = effort.bit_length() % 2 == 0
+        while self.prover and n <= self.upper:
+            if self.aim(name, n, (1 << n) - 1, effort):
+                self.prover.attempt("counting", 0, n - 1)
+            elif may_skip:
+                may_skip = False
+            else:
+                return
             n += 1
 
     def aim(self, name: str, n: int, most: int, effort: int) -> bool:

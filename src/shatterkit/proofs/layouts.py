@@ -16,8 +16,8 @@ Layout = Callable[[int, int], Coordinates | None]
 """From the number of points and the dimension; None where the layout has no such size."""
 
 
-def _line(n: int, d: int) -> Coordinates:
-    return [[step + 1] + [0] * (d - 1) for step in range(n)]
+def _line(n: int, d: int, slope: int = 0) -> Coordinates:
+    return [[step] + [slope * step] * (d - 1) for step in range(1, n + 1)]
 
 
 def _simplex(n: int, d: int, skip: int = 0) -> Coordinates:
@@ -55,6 +55,8 @@ LAYOUTS: list[Layout] = [
     partial(_simplex, skip=1),
     _cross,
     *(partial(_polygon, stretch=stretch) for stretch in (0.2, 0.4, 0.7)),
+    partial(_line, slope=1),
+    partial(_line, slope=-1),
     _parabola,
     _moment_curve,
     partial(_moment_curve, sign=-1),

@@ -20,7 +20,7 @@ from shatterkit.runtime.work import check_time, limits
 MAX_SEARCHED_POINTS = 16
 """Past this, only the layouts are tried."""
 _MOST_POINTS_SOLVED = 10
-_SECONDS_FOR_THE_SOLVER = 1.5
+_SECONDS_FOR_THE_SOLVER = 1.0
 
 
 class Specimen(NamedTuple):

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
+from shatterkit.classes.routes.sublevel import level_of
 from shatterkit.formulas.conditions import ALWAYS, Atom, all_of, compare
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Polynomial
-from shatterkit.proofs.structure import ONE, Span, features, functions, leading, rules_out, separated
+from shatterkit.proofs.structure import ONE, Span, cases, features, functions, leading, rules_out, separated
 
 SPARE_VALUES = 2
 _MOST_DEGREE = 30
@@ -65,6 +66,10 @@ def _whole_space(form: NormalForm) -> tuple[int, str] | None:
     count, and those of g + V meet Sauer's bound. The zero function must add no labelling.
     """
     atom = form.body
+    if isinstance(atom, Atom) and atom.is_inequality and not atom.is_linear and form.proviso == ALWAYS:
+        # A ball of radius near zero holds no generic point, so on those it lacks nothing that its linear twin has.
+        level = level_of(atom, form.where) or level_of(~atom, form.where)
+        return _whole_space(NormalForm(level.freed)) if level and level.distance else None
     if not (isinstance(atom, Atom) and atom.is_inequality and atom.is_linear and form.where == ALWAYS):
         return None
     if form.proviso not in (ALWAYS, Atom(atom.polynomial, "!=")):
@@ -85,23 +90,24 @@ def _free_cuts(form: NormalForm) -> tuple[int, str] | None:
     """
     if len(line := features(form.body)) != 1 or form.proviso != ALWAYS or not _is_unbounded(line.basis[0]):
         return None
-    cuts, selectors = set(), set[str]()
-    for atom in form.body.atoms():
-        if not atom.coordinates:
-            selectors |= atom.parameters
-            continue
-        if not atom.is_inequality or (halves := separated(atom)) is None:
-            return None
-        feature, level = halves
-        terms = (level - level.constant).terms
-        if len(terms) != 1 or len(atom.parameters) != 1 or leading(level) * leading(feature) > 0:
-            return None
-        cuts.add(atom if leading(feature) > 0 else ~atom)
+    cuts = [atom for atom in form.body.atoms() if atom.coordinates]
     owners = {name for cut in cuts for name in cut.parameters}
-    large = all_of(*(compare(Polynomial.of(name), ">") for name in owners))
-    if len(owners) < len(cuts) or owners & selectors or rules_out(large, [~form.where]) is None:
+    if not all(map(_moves_out, cuts)) or any(owners & atom.parameters for atom in set(form.body.atoms()) - set(cuts)):
         return None
-    return len(cuts), "since only the pattern of runs along a line matters"
+    large = all_of(*(compare(Polynomial.of(name), ">") for name in sorted(owners)))
+    bodies = [case.body for case in cases(form) or ()]
+    sizes = [len({frozenset((cut, ~cut)) for cut in body.atoms()}) for body in bodies]
+    if not bodies or sizes != [len(body.parameters) for body in bodies] or rules_out(large, [~form.where]) is None:
+        return None
+    return max(sizes), "since only the pattern of runs along a line matters"
+
+
+def _moves_out(cut: Atom) -> bool:
+    """Does the cut stand where the feature equals a rising power of one parameter, plus a constant?"""
+    if not cut.is_inequality or len(cut.parameters) != 1 or (halves := separated(cut)) is None:
+        return False
+    feature, level = halves
+    return len((level - level.constant).terms) == 1 and leading(level) * leading(feature) < 0
 
 
 def _is_unbounded(feature: Polynomial) -> bool:

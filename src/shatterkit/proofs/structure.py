@@ -7,7 +7,7 @@ from itertools import islice
 
 from shatterkit.classes.routes.planner import MAX_CASES, linear_part, split_cases
 from shatterkit.errors import Undecided
-from shatterkit.formulas.conditions import NEVER, Atom, Condition, all_of
+from shatterkit.formulas.conditions import NEVER, Atom, Condition, Junction, all_of
 from shatterkit.formulas.names import axis_of
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Monomial, Polynomial
@@ -20,18 +20,18 @@ _SECONDS_PER_PREMISE = 3.0
 
 
 class Span:
-    """The linear span of some polynomials. Its basis is the first of them that are independent.
+    """The linear span of some polynomials. Its basis is the simplest of them that are independent.
 
     >>> x, y = Polynomial.of("x"), Polynomial.of("y")
     >>> span = Span([x * x + y * y, x, x * 3])
     >>> span.basis, span.express(x * x + y * y - x)
-    ([x^2 + y^2, x], x1 - x2)
+    ([x, x^2 + y^2], -x1 + x2)
     """
 
     def __init__(self, polynomials: Iterable[Polynomial]) -> None:
         self.basis: list[Polynomial] = []
         self._echelon: dict[Monomial, tuple[Polynomial, Polynomial]] = {}
-        for polynomial in dict.fromkeys(map(direction, polynomials)):
+        for polynomial in sorted(set(map(direction, polynomials)), key=_simplest_first):
             check_time()
             rest, used = self._reduce(polynomial)
             if rest:
@@ -58,6 +58,10 @@ class Span:
 
     def names(self) -> list[str]:
         return [str(polynomial) for polynomial in self.basis]
+
+
+def _simplest_first(polynomial: Polynomial) -> tuple[int, int, int, str]:
+    return polynomial.degree(), len(polynomial.terms), len(text := str(polynomial)), text
 
 
 def leading(polynomial: Polynomial) -> Fraction:
@@ -107,6 +111,28 @@ def chain_level(condition: Condition) -> Polynomial | None:
                 return None
             levels.add((parts[1] - parts[1].constant).primitive())
     return None if len(levels) > 1 else next(iter(levels), Polynomial())
+
+
+def most_runs(condition: Condition, name: str | None) -> tuple[int, int]:
+    """As one name runs over the line, the most intervals on which the condition is true, and on which it is false.
+
+    With no name, the line is one along which every comparison is affine.
+    """
+    if isinstance(condition, Junction):
+        if condition.word == "and":
+            return most_runs(~condition, name)[::-1]
+        parts = [most_runs(part, name) for part in condition.parts]
+        true, false = sum(true for true, _ in parts), 1 + sum(false - 1 for _, false in parts)
+        return min(true, false + 1), min(false, true + 1)
+    degree = 1 if name is None else max(1, condition.polynomial.degree([name]))
+    if not condition.is_inequality:
+        return (degree, degree + 1) if condition.relation == "==" else (degree + 1, degree)
+    most = degree // 2 + 1
+    if name is None or degree % 2:
+        return most, most
+    # An even degree with a known leading sign has that sign at both ends, which leaves one run less for the other.
+    top = condition.polynomial.coefficients([name])[(name,) * degree]
+    return (most, most) if top.variables else (most, most - 1) if top.constant > 0 else (most - 1, most)
 
 
 @lru_cache(maxsize=64)

@@ -11,7 +11,7 @@ from shatterkit.formulas.conditions import Atom
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.points.labels import as_labels
 from shatterkit.points.pointset import Point, PointSet
-from shatterkit.proofs.certificates import CONSTRUCTION
+from shatterkit.proofs.certificates import CONSTRUCTION, plain_step
 from shatterkit.proofs.certificates.reading import Record, indices, labelling
 from shatterkit.proofs.certificates.witnesses import Invalid, check_in_hull, check_witness, require
 from shatterkit.proofs.dimension import FINITE_DOMAIN, ceiling, on_domain
@@ -20,14 +20,15 @@ from shatterkit.proofs.steps import Step
 from shatterkit.proofs.subject import form_of
 from shatterkit.proofs.unbounded import Construction, construction_for
 from shatterkit.proofs.upper import MAX_COUNTED_DIMENSION, apply_rule
-from shatterkit.questions.growth import GrowthRow, growth_on_points
+from shatterkit.questions.growth import growth_on_points
 from shatterkit.questions.vc import vc_on_points
 from shatterkit.results import counted
-from shatterkit.runtime.work import check_time
+from shatterkit.runtime.work import check_time, limits
 
 FRACTIONS = "fractions alone"
 RULE = "rules, their premises checked"
 _MAX_PROOF_DEPTH = 100
+_SECONDS_FOR_A_FIRST_LOOK = 1.0
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Checker:
         self.instance, self.hypotheses, self.checks, self.scripts = instance, instance.hypotheses, checks, scripts
         self.formula = self.hypotheses.formula_in(instance.dimension)
         self._replayed: dict[tuple[NormalForm, int, str], Step] = {}
-        self._searched: Sequence[GrowthRow] = ()
+        self._searched: dict[int, tuple[int, int]] = {}
 
     @property
     def rerun(self) -> str:
@@ -114,12 +115,13 @@ class Checker:
         )
         self.checks.append(Check(claim, self.rerun))
 
-    def construction(self, proof: Record) -> Construction | None:
+    def construction(self, proof: Record, bound: int | str) -> Construction | None:
         if proof.get("rule", str) != CONSTRUCTION:
             return None
         found = None if self.instance.is_given else construction_for(self.hypotheses, self.instance.dimension)
-        require(found and proof.get("evidence", dict) == {"name": found.name}, "the class has no such construction")
-        self.checks.append(Check("sets of every size are shattered", f"the construction '{found and found.name}'"))
+        if found is None or proof.fields != plain_step(CONSTRUCTION, bound, name=found.name):
+            raise Invalid("the class has no such construction")
+        self.checks.append(Check("sets of every size are shattered", f"the construction '{found.name}'"))
         return found
 
     def at_most(self, n: int, bound: int, proof: Record, rows: int = 0) -> None:
@@ -129,6 +131,7 @@ class Checker:
         )
         require(proof.count("bound") == bound, f"{claim}: the proof is of another bound")
         if proof.get("rule", str) == FINITE_DOMAIN:
+            require(proof.fields == plain_step(FINITE_DOMAIN, bound), "a search has no evidence and no premises")
             self._search_again(n, bound, rows, claim)
             return
         if (form := form_of(self.instance)) is None:
@@ -142,15 +145,13 @@ class Checker:
     def _search_again(self, n: int, bound: int, rows: int, claim: str) -> None:
         if (finite := self.finite) is None:
             raise Invalid("the class is not confined to finitely many points")
-        if n:
-            if not self._searched:
-                self._searched = growth_on_points(finite, rows, ceiling(self.instance)).growth
-            require(self._searched, "there are no points to choose from")
-            row = self._searched[min(n, len(self._searched)) - 1]
-            lower, upper = row.lower, row.upper
-        else:
-            found = vc_on_points(finite, ceiling(self.instance))
-            lower, upper = int(found.lower), int(found.upper or 0)
+        n = n and min(n, len(finite.points))
+        # A bound that was left undecided is confirmed long before the search would end.
+        for seconds in (_SECONDS_FOR_A_FIRST_LOOK, None):
+            if n not in self._searched or self._searched[n][0] <= bound < self._searched[n][1]:
+                with limits(seconds):
+                    self._searched |= _bounds_on(finite, rows, ceiling(self.instance))
+        lower, upper = self._searched[n]
         require(lower <= bound, f"{claim}: the search finds {lower}")
         if upper > bound:
             raise Undecided(f"ran out of time before confirming {claim}; raise --timeout")
@@ -175,6 +176,14 @@ class Checker:
             require(is_the_same, f"{rule} gives other evidence")
             self._replayed[key] = step
         return self._replayed[key]
+
+
+def _bounds_on(finite: Instance, rows: int, most: int | None) -> dict[int, tuple[int, int]]:
+    """For each row of a table of growth; or, with no rows, for the VC dimension."""
+    if rows:
+        return {row.n: (row.lower, row.upper) for row in growth_on_points(finite, rows, most).growth}
+    found = vc_on_points(finite, most)
+    return {0: (int(found.lower), int(found.upper or 0))}
 
 
 def _amount(count: int) -> str:

@@ -135,8 +135,8 @@ def _vc(certificate: Record, checker: Checker) -> str:
     what = "the VC dimension" + " on these points" * checker.instance.is_given
     lower, upper = (certificate.fields.get(key) for key in ("lower", "upper"))
     require(certificate.get("proved", bool) == (lower == upper), "'proved' does not say whether the bounds meet")
-    if certificate.has("proof") and checker.construction(certificate.record("proof")):
-        require(lower == upper == certificate.record("proof").fields.get("bound") == "inf", "the bounds are not 'inf'")
+    if certificate.has("proof") and checker.construction(certificate.record("proof"), "inf"):
+        require(lower == upper == "inf", "the bounds are not 'inf'")
         return f"{what} is infinite"
     require(certificate.count("lower") == len(points), "the lower bound is not the number of shattered points")
     if upper is None:
@@ -156,9 +156,9 @@ def _growth(certificate: Record, checker: Checker) -> str:
         require(
             row.get("proved", bool) == (lower == upper), f"in row {n}, 'proved' does not say whether the bounds meet"
         )
-        if row.has("proof") and (construction := checker.construction(row.record("proof"))):
+        if row.has("proof") and (construction := checker.construction(row.record("proof"), upper)):
             require(list(points) == list(construction.points(n, points.dimension)), f"row {n} has other points")
-            require(lower == upper == row.record("proof").count("bound") == 1 << n, f"row {n} is not 2^{n}")
+            require(lower == upper == 1 << n, f"row {n} is not 2^{n}")
             _require_absent(row, "witnesses")
         else:
             checker.has_labellings(points, lower, row)

@@ -14,7 +14,7 @@ from shatterkit.classes.naming import as_class
 from shatterkit.classes.routes.route import Conflict, Parameters
 from shatterkit.errors import InputError, LimitError, Undecided
 from shatterkit.points.pointset import PointSet
-from shatterkit.proofs.certificates import CONSTRUCTION, FORMAT, VERSION
+from shatterkit.proofs.certificates import CONSTRUCTION, FORMAT, VERSION, plain_step
 from shatterkit.proofs.certificates.reading import MAX_BYTES
 from shatterkit.proofs.dimension import FINITE_DOMAIN, Dimension
 from shatterkit.proofs.growth import GrowthFunction, ProvedRow
@@ -88,10 +88,6 @@ def _conflict(conflict: Conflict | None) -> Fields | None:
     return {"indices": conflict.indices, "overlap": _overlap(conflict.overlap)} if conflict else None
 
 
-def _plain_step(rule: str, bound: int | float | None, **evidence: str) -> Fields:
-    return {"rule": rule, "bound": bound, "evidence": evidence, "premises": []}
-
-
 class _Writer:
     def __init__(self, instance: Instance) -> None:
         self.instance, self.formula = instance, instance.hypotheses.formula_in(instance.dimension)
@@ -128,11 +124,11 @@ class _Writer:
 
     def dimension(self, result: VCDimension) -> Fields:
         points = self._points(result.points)
-        known, proof = None, _plain_step(FINITE_DOMAIN, result.upper)
+        known, proof = None, plain_step(FINITE_DOMAIN, result.upper)
         if isinstance(result, Dimension):
             known, proof = result.witnesses, to_json(result.proof)
             if result.construction:
-                proof = _plain_step(CONSTRUCTION, result.upper, name=result.construction.name)
+                proof = plain_step(CONSTRUCTION, result.upper, name=result.construction.name)
         claim = {"lower": result.lower, "upper": result.upper, "proved": result.proved}
         return claim | {"points": points, "witnesses": self._witnesses(points, 1 << len(points), known), "proof": proof}
 
@@ -140,11 +136,11 @@ class _Writer:
         rows = []
         for row in result.growth:
             points = self._points(row.points)
-            known, proof = None, _plain_step(FINITE_DOMAIN, row.upper)
+            known, proof = None, plain_step(FINITE_DOMAIN, row.upper)
             if isinstance(row, ProvedRow):
                 known, proof = row.witnesses, to_json(row.proof)
             if isinstance(result, GrowthFunction) and result.construction:
-                proof = _plain_step(CONSTRUCTION, row.upper, name=result.construction.name)
+                proof = plain_step(CONSTRUCTION, row.upper, name=result.construction.name)
             claim = {"n": row.n, "lower": row.lower, "upper": row.upper, "proved": row.proved}
             rows.append(
                 claim | {"points": points, "witnesses": self._witnesses(points, row.lower, known), "proof": proof}

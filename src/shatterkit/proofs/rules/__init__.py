@@ -4,7 +4,7 @@ A rule checks its own premises on the normal form, and gives None if one fails. 
 names, so a name keeps its meaning and its evidence for good. Where bounds tie, the earlier rule explains.
 """
 
-from shatterkit.proofs.rules import counting, geometry, orders, solving, spaces
+from shatterkit.proofs.rules import counting, geometry, orders, parameters, solving, spaces
 from shatterkit.proofs.steps import Rule
 
 DIMENSION_RULES: dict[str, Rule] = {
@@ -24,7 +24,9 @@ GROWTH_RULES: dict[str, Rule] = {
     "sauer": counting.sauer,
     "cover": spaces.cover,
     "chains": counting.chains,
-    "arrangement": counting.arrangement,
+    "one-parameter": parameters.one_parameter,
+    "spheres": parameters.spheres,
+    "arrangement": parameters.arrangement,
     "cases": counting.by_cases,
     "product": counting.product,
 }

@@ -6,9 +6,8 @@ from functools import lru_cache
 from shatterkit.families.sauer import sauer_bound
 from shatterkit.formulas.conditions import Junction, independent_groups, join
 from shatterkit.formulas.normal_form import NormalForm
-from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.proofs.steps import Finding, Goal
-from shatterkit.proofs.structure import Span, cases, chain_level
+from shatterkit.proofs.structure import cases, chain_level
 from shatterkit.results import counted
 
 
@@ -68,38 +67,9 @@ def product(goal: Goal) -> Finding | None:
     if not isinstance(body, Junction) or not body.parts:
         return None
     groups = independent_groups(body.parts)
+    if len(groups) == 1 and cases(goal.form) not in (None, (goal.form,)):
+        return None  # The cases do better, and in less time.
     parts = [join(body.word, group) for group in groups] if len(groups) > 1 else body.parts
     bound = min(math.prod(goal.bound_for(part) for part in parts), 1 << goal.n)
     reason = f"The labels follow from those of the {len(parts)} parts of an '{body.word}': at most {bound} ways."
     return Finding(bound, reason)
-
-
-def arrangement(goal: Goal) -> Finding | None:
-    """Each comparison at each point is a half-space of parameters, and m of those cut Rᵏ into Σ C(m, i), i <= k, parts.
-
-    An equation is two half-spaces, and a product of parameters counts as one more parameter. Open and closed
-    half-spaces may be mixed: this is Sauer's lemma for the class in which parameters label the half-spaces.
-    """
-    per_point, fixed, k = _hyperplanes(goal.form)
-    m = per_point * goal.n + fixed
-    if (bound := sauer_bound(m, k)) >= 1 << goal.n:
-        return None
-    reason = (
-        f"On {goal.n} points, the comparisons draw {m} hyperplanes in a space of {counted(k, 'parameter')}. "
-        f"They cut it into at most {bound} parts, and within a part the labels do not change."
-    )
-    return Finding(bound, reason, {"hyperplanes": m, "parameters": k})
-
-
-@lru_cache(maxsize=256)
-def _hyperplanes(form: NormalForm) -> tuple[int, int, int]:
-    """How many there are for each point, how many there are besides, and the dimension that they lie in."""
-    atoms = {min(atom, ~atom, key=str) for atom in form.body.atoms() if atom.parameters}
-    sides = [(1 if atom.is_inequality else 2, bool(atom.coordinates)) for atom in atoms]
-    coefficients: list[Polynomial] = [
-        coefficient - coefficient.constant
-        for atom in atoms
-        for coefficient in atom.polynomial.coefficients(atom.coordinates).values()
-    ]
-    per_point = sum(count for count, moves in sides if moves)
-    return per_point, sum(count for count, _ in sides) - per_point, len(Span(coefficients))

@@ -1,9 +1,9 @@
 """Rules for the VC dimension of intersections and unions, from the shape of their parts."""
 
-from shatterkit.formulas.conditions import Atom, Condition, Junction, all_of, parts_of
+from shatterkit.formulas.conditions import Atom, Junction, all_of, parts_of
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.proofs.steps import Finding, Goal, listed
-from shatterkit.proofs.structure import chain_level, direction, features, leading, separated
+from shatterkit.proofs.structure import chain_level, direction, features, leading, most_runs, separated
 from shatterkit.results import counted
 
 
@@ -116,29 +116,10 @@ def runs(goal: Goal) -> Finding | None:
     if not is_lifted and len(body.coordinates) != 1:
         return None
     name = line.names()[0] if is_lifted else min(body.coordinates)
-    plus, minus = _most_runs(body, None if is_lifted else name)
+    plus, minus = most_runs(body, None if is_lifted else name)
     k, label = min((plus, "+"), (minus, "-"))
     reason = (
         f"The label depends only on {name}, and the values labelled {label} form at most {counted(k, 'interval')}. "
         f"Sort {2 * k + 1} points by {name} and label them alternately, from {label}: that takes {k + 1}."
     )
     return Finding(2 * k, reason, {"line": name, "label": label, "intervals": k})
-
-
-def _most_runs(condition: Condition, coordinate: str | None) -> tuple[int, int]:
-    """The most intervals on which the condition is true, and on which it is false."""
-    if isinstance(condition, Junction):
-        if condition.word == "and":
-            return _most_runs(~condition, coordinate)[::-1]
-        parts = [_most_runs(part, coordinate) for part in condition.parts]
-        true, false = sum(true for true, _ in parts), 1 + sum(false - 1 for _, false in parts)
-        return min(true, false + 1), min(false, true + 1)
-    degree = 1 if coordinate is None else max(1, condition.polynomial.degree([coordinate]))
-    if not condition.is_inequality:
-        return (degree, degree + 1) if condition.relation == "==" else (degree + 1, degree)
-    most = degree // 2 + 1
-    if coordinate is None or degree % 2:
-        return most, most
-    # An even degree with a known leading sign has that sign at both ends, which leaves one run less for the other.
-    top = condition.polynomial.coefficients([coordinate])[(coordinate,) * degree]
-    return (most, most) if top.variables else (most, most - 1) if top.constant > 0 else (most - 1, most)

@@ -19,15 +19,14 @@ from shatterkit.points.generators import grid
 from shatterkit.points.pointset import PointSet
 from shatterkit.proofs.steps import Finding, Goal, listed
 from shatterkit.proofs.structure import cases, direction, leading, placed, separated
-from shatterkit.runtime.compiler import compiled
-from shatterkit.runtime.work import progress
+from shatterkit.runtime.work import check_time, progress
 
 MAX_AXES = 4
 MAX_ORDERS = 4_000_000
 MAX_CUT_PLACEMENTS = 3_000_000
 MAX_WORK = 10**11
 """Orders times placements of the cuts."""
-_WORTH_COMPILING = 30_000
+_CODES_IN_CACHE = 1 << 16
 _BATCH = 1 << 15
 
 Cells = NDArray[np.intp]
@@ -115,7 +114,7 @@ def _exhaust(family: Family, ranks: PointSet, n: int, ties: bool, orders: int) -
     # Of the orders that symmetries exchange, one with the least hash is kept. A collision only keeps one more.
     hashes = np.random.default_rng(0).integers(1 << 58, size=n**d)
     images = [hashes[symmetry] for symmetry in _symmetries(family, n, d)]
-    kernel = compiled(_count_labellings) if orders > _WORTH_COMPILING else _count_labellings
+    step = min(1 << 16 - n, 1 + _CODES_IN_CACHE // len(family))  # An order's number and a labelling share 16 bits.
     most, best = 0, np.arange(n)
     with progress(f"orders of {n} points", orders) as advance:
         for batch in _with_ties(n, d) if ties else _without_ties(n, d):
@@ -123,27 +122,26 @@ def _exhaust(family: Family, ranks: PointSet, n: int, ties: bool, orders: int) -
             for image in images:
                 is_least = own <= image[batch].sum(axis=1)
                 batch, own = batch[is_least], own[is_least]
-            for piece in np.array_split(batch, 1 + len(batch) * len(family) // 10**8):
-                if len(counts := kernel(piece, columns)) and counts.max() > most:
+            for piece in (batch[start : start + step] for start in range(0, len(batch), step)):
+                if (counts := _count_labellings(piece, columns)).max() > most:
                     most, best = int(counts.max()), piece[counts.argmax()]
-                advance(0)
+                check_time()
             if most == 1 << n:
                 break
             advance(size)
     return most, ranks.take(best)
 
 
-def _count_labellings(orders: Cells, columns: NDArray[np.uint16]) -> NDArray[np.int64]:
-    """`columns[cell]` is the label of a cell under every hypothesis. There are at most 16 points."""
-    counts = np.zeros(len(orders), dtype=np.int64)
-    for index in range(len(orders)):
-        codes = np.zeros(columns.shape[1], dtype=np.uint16)
-        for cell in orders[index]:
-            codes = codes + codes + columns[cell]
-        seen = np.zeros(1 << orders.shape[1], dtype=np.bool_)
-        seen[codes] = True
-        counts[index] = seen.sum()
-    return counts
+def _count_labellings(orders: Cells, columns: NDArray[np.uint16]) -> NDArray[np.intp]:
+    """`columns[cell]` is the label of a cell under every hypothesis. The limits allow at most 10 points."""
+    size, n = orders.shape
+    codes = np.arange(size, dtype=np.uint16)[:, None] * 2 + columns[orders[:, 0]]
+    for cells in orders.T[1:]:
+        codes += codes
+        codes += columns[cells]
+    seen = np.zeros(size << n, dtype=np.bool_)
+    seen[codes.ravel().astype(np.intp)] = True
+    return np.asarray(np.bitwise_count(np.packbits(seen.reshape(size, -1), axis=1)).sum(axis=1), dtype=np.intp)
 
 
 def _symmetries(family: Family, n: int, d: int) -> Iterator[Cells]:

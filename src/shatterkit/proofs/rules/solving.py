@@ -1,18 +1,18 @@
-"""The solver loop, for formulas that are linear in the point and the parameters together."""
+"""The solver loop: guess points, find a labelling that they lack, require it, and go on until no points are left."""
 
-import random
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 
 from shatterkit.classes.routes.planner import plan
-from shatterkit.families.family import Family
 from shatterkit.formulas import smtlib
-from shatterkit.formulas.conditions import Atom, Condition, all_of, compare, linearized, rewrite
+from shatterkit.formulas.conditions import Atom, Condition, all_of, compare, linearized, rewrite, substitute
 from shatterkit.formulas.names import indexed_names
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Polynomial
+from shatterkit.formulas.smtlib import Algebraic
 from shatterkit.formulas.solver import Solver, solver
+from shatterkit.points.labels import as_labels
 from shatterkit.points.pointset import PointSet
 from shatterkit.proofs.steps import Finding, Goal, listed
 from shatterkit.proofs.structure import Span, features, placed, separated
@@ -22,7 +22,7 @@ from shatterkit.results import counted
 MAX_POINTS = 14
 MAX_SPARED = 250
 """The most labellings that the points may lack, in a question about growth."""
-_LABELLINGS_PER_ROUND = 2
+MAX_NONLINEAR_COORDINATES = 12
 
 
 def solver_loop(goal: Goal) -> Finding | None:
@@ -30,15 +30,20 @@ def solver_loop(goal: Goal) -> Finding | None:
 
     The solver looks for points, and one hypothesis for each listed labelling, such that fewer are lacking. If it
     finds some, labellings that those points lack join the list. The points are sorted along the first axis, but not
-    strictly, so ties and repeats are among them. Each feature of the point counts as a free coordinate, and each
-    product of parameters as a free parameter, which only makes the class larger.
+    strictly, so ties and repeats are among them.
+
+    Where no term mixes the point with the parameters, each feature of the point counts as a free coordinate and each
+    product of parameters as a free parameter. That only makes the class larger, and makes the question linear. Other
+    formulas go to the solver as they are, but only to ask whether a few points can be shattered.
     """
     n, spared = goal.n, (1 << goal.n) - goal.aim - 1
-    if n > MAX_POINTS or not 0 <= spared <= MAX_SPARED or (lift := _lift(goal.form)) is None:
+    if n > MAX_POINTS or not 0 <= spared <= MAX_SPARED or not goal.form.body.coordinates:
         return None
-    form, space = lift
+    form, space, is_linear = _lift(goal.form)
+    if not is_linear and (spared or n * len(space) > MAX_NONLINEAR_COORDINATES):
+        return None
     encoding = _Encoding(form, n, len(space), spared)
-    with solver(linear=True) as z3:
+    with solver(linear=is_linear) as z3:
         z3.send(*encoding.commands)
         if goal.hint is not None:
             z3.send(*encoding.require(_hinted(goal.hint.get("labellings"), n)))
@@ -46,14 +51,16 @@ def solver_loop(goal: Goal) -> Finding | None:
             if goal.hint is not None:
                 return None
             points = encoding.points(z3)
-            if len(family := plan(form).family(points)) > goal.aim:
+            if not (lacking := encoding.lacking(points, is_linear)):
                 return Finding(1 << n, "", example=placed(points, space.basis))
-            z3.send(*encoding.require(encoding.next_labellings(family)))
+            z3.send(*encoding.require(lacking))
     labellings = encoding.labellings
-    verdict = f"all of {listed(labellings)} together" if not spared else f"more than {goal.aim} labellings"
-    reason = f"The solver shows that no {counted(n, 'point')}, sorted by {space.basis[0]} and with ties allowed, "
-    reason += f"have {verdict}."
-    script = "\n".join(["(set-logic QF_LRA)", *encoding.commands, "(check-sat)", ""])
+    verdict = f"all of {listed(labellings)} together" if len(labellings) > 1 else f"the labelling {listed(labellings)}"
+    reason = (
+        f"The solver shows that no {counted(n, 'point')}, sorted by {space.basis[0]} and with ties allowed, "
+        f"have {f'more than {goal.aim} labellings' if spared else verdict}."
+    )
+    script = "\n".join([f"(set-logic QF_{'L' if is_linear else 'N'}RA)", *encoding.commands, "(check-sat)", ""])
     return Finding(goal.aim, reason, {"features": space.names(), "labellings": labellings}, smtlib=script)
 
 
@@ -65,12 +72,14 @@ def _hinted(labellings: object, n: int) -> list[str]:
 
 
 @lru_cache(maxsize=16)
-def _lift(form: NormalForm) -> tuple[NormalForm, Span] | None:
-    """A linear form whose coordinates are a basis of the features."""
-    if any(separated(atom) is None for atom in form.body.atoms()) or not (space := features(form.body)):
-        return None
-    if all(feature.degree() == 1 for feature in space.basis) and len(space) == len(form.body.coordinates):
-        space = Span(map(Polynomial.of, sorted(form.body.coordinates)))
+def _lift(form: NormalForm) -> tuple[NormalForm, Span, bool]:
+    """A form whose coordinates are a basis of the features, that basis, and whether the form is linear."""
+    space, axes = features(form.body), Span(map(Polynomial.of, form.body.coordinates))
+    if any(separated(atom) is None for atom in form.body.atoms()):
+        renaming = {name: axes.express(Polynomial.of(name)) for name in form.body.coordinates}
+        return NormalForm(substitute(form.body, renaming), form.where), axes, False
+    if len(space) == len(axes) and all(feature in axes for feature in space.basis):
+        space = axes
 
     def lifted(atom: Atom) -> Condition:
         feature, level = separated(atom) or (Polynomial(), Polynomial())
@@ -86,7 +95,11 @@ def _lift(form: NormalForm) -> tuple[NormalForm, Span] | None:
         Polynomial.of(".".join(product)) for product in sorted(products) if product and product[::2] == product[1::2]
     ]
     where = all_of(linearized(form.where), *(compare(square, ">=") for square in squares))
-    return NormalForm(linearized(rewrite(form.body, lifted)), where), space
+    return NormalForm(linearized(rewrite(form.body, lifted)), where), space, True
+
+
+def _most_runs_first(labels: str) -> tuple[int, str]:
+    return -labels.count("+-") - labels.count("-+"), labels
 
 
 class _Encoding:
@@ -99,15 +112,25 @@ class _Encoding:
         self.commands = [f"(declare-const {smtlib.symbol(name)} Real)" for point in self.names for name in point]
         if n > 1:
             self.commands.append(f"(assert (<= {' '.join(smtlib.symbol(point[0]) for point in self.names)}))")
-        self._chooser = random.Random(0)
 
     def points(self, z3: Solver) -> PointSet:
+        """They only suggest the next labellings, so an irrational coordinate may be rounded."""
         values = z3.values([name for point in self.names for name in point])
-        return PointSet.of([Fraction(str(values[name])) for name in point] for point in self.names)
+        near = {name: value.near if isinstance(value, Algebraic) else value for name, value in values.items()}
+        return PointSet.of([near[name] for name in point] for point in self.names)
 
-    def next_labellings(self, family: Family) -> list[str]:
-        lacking = sorted(set(all_labellings(family.n)).difference(family, self.labellings))
-        return lacking if self.spared else self._chooser.sample(lacking, min(len(lacking), _LABELLINGS_PER_ROUND))
+    def lacking(self, points: PointSet, is_linear: bool) -> list[str]:
+        """Labellings to list next, those that change label most often first. Empty if the points lack too few."""
+        route, n = plan(self.form), len(points)
+        unlisted = sorted(set(all_labellings(n)).difference(self.labellings), key=_most_runs_first)
+        if not is_linear:
+            return list(
+                islice((labels for labels in unlisted if route.realize(points, as_labels(labels, n)) is None), 1)
+            )
+        given = set(route.family(points))
+        if (1 << n) - len(given) <= self.spared:
+            return []
+        return [labels for labels in unlisted if labels not in given][: None if self.spared else 1]
 
     def require(self, labellings: Sequence[str]) -> list[str]:
         commands = [command for labels in labellings for command in self._require(labels)]

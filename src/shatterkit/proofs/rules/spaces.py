@@ -3,11 +3,13 @@
 from functools import lru_cache
 
 from shatterkit.families.sauer import cover_bound
-from shatterkit.formulas.conditions import Atom, Condition, all_of, compare
+from shatterkit.formulas.conditions import Atom, Condition, all_of, compare, parts_of
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.proofs.steps import Finding, Goal, listed
 from shatterkit.proofs.structure import ONE, Span, cases, functions, rules_out
+
+_MOST_PRODUCTS = 1_000
 
 
 def fixed_set(goal: Goal) -> Finding | None:
@@ -85,13 +87,21 @@ def zero_sets(goal: Goal) -> Finding | None:
 
     Shattering m points takes, for each, a function that vanishes on all the others but not on it, and one that
     vanishes on all. If that last one is not the zero function, these m + 1 are independent. The first m always are.
+    An `or` of equations is the zero set of their product, which is not the zero function if no factor is.
     """
-    atom = goal.form.body
-    if not isinstance(atom, Atom) or atom.relation != "==":
+    parts = parts_of(goal.form.body, "or")
+    equations = [part for part in parts if isinstance(part, Atom) and part.relation == "=="]
+    if not parts or len(equations) < len(parts):
         return None
-    space, never_zero = _space(atom), _is_never_zero(atom, goal.form.where)
+    space = _space(equations[0])
+    for equation in equations[1:]:
+        if len(space) * len(_space(equation)) > _MOST_PRODUCTS:
+            return None
+        space = Span(first * second for first in space.basis for second in _space(equation).basis)
+    never_zero = all(_is_never_zero(equation, goal.form.where) for equation in equations)
+    subject = f"In {equations[0]}, the left side" if len(equations) == 1 else "The product of the equations"
     reason = (
-        f"In {atom}, the left side is a combination of the {len(space)} functions {listed(space.names())}. "
+        f"{subject} is a combination of the {len(space)} functions {listed(space.names())}. "
         "To shatter m points takes, for each one, a combination that vanishes on just the others"
         + (", and a non-zero one that vanishes on all. Those m + 1" if never_zero else ". Those m")
         + f" are independent, so m is at most {len(space) - never_zero}."

@@ -1,0 +1,187 @@
+"""No rule may give a false bound: each declines when a premise fails, and no point set beats what they prove."""
+
+from contextlib import suppress
+from itertools import combinations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import shatterkit as sk
+from shatterkit.formulas.formula import Formula
+from shatterkit.formulas.normal_form import normal_form
+from shatterkit.proofs import rules
+from shatterkit.proofs.upper import Prover
+
+SQUARES = "a <= x <= a+s and b <= y <= b+s"
+# Rule, number of points (0 for the VC dimension), a formula with its bound, and formulas on which a premise fails.
+RULES = [
+    ("fixed-set", 0, "x >= 1", 0, ["x >= a"]),
+    ("runs", 0, "(x-a)^2 <= 1 or (x-b)^2 <= 1", 4, ["a <= x <= b or y >= c", "a*x + b*y >= 0"]),
+    ("runs", 0, "a <= x^2 + y^2 <= b", 2, ["a <= x^2 + y^2 and x^2 + 2*y^2 <= b"]),
+    ("nested", 0, "x >= a and y >= a and x <= b", 2, ["a*x >= 1", "x == a", "x >= a or y >= b", "x >= a or y <= a"]),
+    ("function-space", 0, "a*x + b*y >= x*y", 2, ["a*x + b == 0", "a*x >= 1 and b*x >= 1"]),
+    (
+        "signed-coefficient",
+        0,
+        "a*x + b*y + c >= 0 where a >= 0",
+        2,
+        [
+            "a*x + b*y + c >= 0 where a != 0",
+            "a*x + b*y + c >= 0 where a + b > 0",
+            "a*x + b*y >= 0 where a >= 0",
+            "a*x + c >= 0 where c <= 0",
+            "a*x + b == 0 where a > 0",
+        ],
+    ),
+    ("pooled-space", 0, "signed(discs)", 4, ["signed(intervals)", "s > 0 and x == a or s <= 0 and x >= a"]),
+    ("zero-sets", 0, "a*x + b*y == c where a > 0", 2, ["a*x + b*y >= c", "x == a and y == b"]),
+    ("zero-sets", 0, "x == a*y + b or y == c*x + d", 5, ["x == a or x >= b", "x == a or x != b"]),
+    (
+        "equal-sides",
+        0,
+        "a <= x <= a+s and b <= 3*y <= b+2*s",
+        3,
+        [
+            "a <= x <= a+s and b <= y <= b+t",
+            "a <= x <= a+s and b <= y <= b+s+1",
+            "a <= x <= a+s and b <= y",
+            f"{SQUARES} and x <= c",
+            "a <= x <= a+s and b <= w*y <= b+s",
+        ],
+    ),
+    (
+        "convex-position",
+        0,
+        "abs(a*x + b*y + c) <= t",
+        5,
+        [
+            "abs(a*x + b*y + c*z) <= t",
+            "abs(a*x + b*y + c*x*y) <= t",
+            "a*x + b*y >= c and (x >= d or y >= e)",
+            "a*x + b*y >= c and x != d",
+        ],
+    ),
+    ("complement", 0, "x >= a or y >= b", 2, ["x >= a and y >= b", "x >= a and y >= b or x <= c and y <= d"]),
+    ("counting", 0, "stumps(d=10)", 6, ["stumps(d=18)"]),
+    ("sauer", 5, "a <= x <= b", 16, ["x >= a and y >= b or x <= c and y <= d"]),
+    ("cover", 4, "a*x + b*y + c >= 0", 14, ["a*x + b*y == c", "a*x >= 1 or b*y >= 1"]),
+    ("chains", 4, "stumps", 14, ["a <= x <= b", "x == a", "a*x >= 1"]),
+    ("one-parameter", 4, "abs(x-a) <= 1", 8, ["abs(x-a) <= r"]),
+    (
+        "spheres",
+        4,
+        "(x-a)^2 + (y-b)^2 <= 1",
+        14,
+        [
+            "(x-a)*(y-b) <= 1",
+            "(x-a)^2 + y <= b",
+            "(x-a)^2 + (y-b)^2 == 1",
+            "(x-a)^2 + (x*b-y)^2 <= 1",
+            "x <= a^3 + a^2",
+        ],
+    ),
+    ("arrangement", 9, "a <= x <= a+1 or x >= a+2", 28, ["affine(d=9)"]),
+    ("cases", 4, "signed(thresholds)", 10, ["a <= x <= b"]),
+    ("product", 9, "x >= a and y >= b", 100, ["x >= a"]),
+    ("order-types", 5, "rectangles", 28, ["a*x >= y", "rectangles(d=5)"]),
+    ("solver", 4, SQUARES, 15, ["affine(d=4)", "a >= 0 and 0*x == 0"]),
+    ("solver", 4, "y >= a*abs(x-p) + q where a > 0", 15, []),
+    ("solver", 5, SQUARES, 25, ["(x-a)^2 + (y-b)^2 <= 1"]),
+]
+
+
+def prover_for(hypotheses):
+    named = sk.as_class(hypotheses)
+    return Prover(normal_form(named.formula_in(named.dimension or 2)))
+
+
+@pytest.mark.parametrize(("rule", "n", "hypotheses", "bound", "others"), RULES)
+def test_rule_applies_only_under_its_premises(rule, n, hypotheses, bound, others):
+    assert prover_for(hypotheses).attempt(rule, n, bound).bound == bound
+    for other in others:
+        assert prover_for(other).attempt(rule, n, bound) is None, other
+
+
+def test_every_rule_has_a_case():
+    tables = rules.DIMENSION_RULES, rules.GROWTH_RULES, rules.AIMED_DIMENSION_RULES, rules.AIMED_GROWTH_RULES
+    assert {name for table in tables for name in table} - {case[0] for case in RULES} == {"all-labellings"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "n", "hypotheses", "bound"),
+    [
+        ("zero-sets", 0, "a*x + b*y == c", 3),  # The zero function is allowed.
+        ("zero-sets", 0, "x == a or b*x == c", 3),
+        ("cover", 3, "a*x + b*y >= 0", 7),
+        ("cover", 3, "a*x + b*y >= 0 where a != 0", 6),
+        ("cover", 3, "linear(strict=true)", 6),
+        ("runs", 0, "a*x^2 + b*x + c >= 0", 4),  # The leading sign is not known.
+        ("order-types", 3, "x == a or y == b", 8),  # Only with ties.
+        ("order-types", 3, "a <= x <= a or b <= y <= b", 8),
+        ("solver", 3, "x == a or y == b", 8),
+    ],
+)
+def test_rule_allows_for_degenerate_cases(rule, n, hypotheses, bound):
+    assert prover_for(hypotheses).attempt(rule, n, (1 << n) - 1).bound == bound
+
+
+RELATIONS = st.sampled_from([">=", ">=", "<=", "<=", ">", "<", "==", "!="])
+FEATURES = st.sampled_from(["x", "x", "y", "y", "x+y", "2*x", "abs(x)", "x^2", "x^2+y^2"])
+LEVELS = st.sampled_from(["a", "a", "b", "c", "a+1", "a+b", "-a", "c+b", "1", "0"])
+THRESHOLDS = st.builds("{} {} {}".format, FEATURES, RELATIONS, LEVELS)
+TERMS = st.sampled_from(["a*x", "b*y", "c", "a*y", "b*x^2", "x", "y", "1", "b"])
+HALF_SPACES = st.builds("{} {} 0".format, st.lists(TERMS, min_size=1, max_size=3).map("+".join), RELATIONS)
+CURVED = st.builds(
+    "{} {} {}".format,
+    st.sampled_from(["(x-a)^2", "(x-a)^2+(y-b)^2", "(x-a)*(y-b)", "a^2*x", "a*b*x+y", "(x-a)*(x-b)*x", "x"]),
+    RELATIONS,
+    st.sampled_from(["1", "0", "c^2", "a^2"]),
+)
+WHERES = st.sampled_from(
+    ["", "", "", " where a > 0", " where a >= 0", " where c <= 0", " where a != 0", " where a <= b"]
+)
+
+
+def formulas(atoms):
+    def joined(parts):
+        return st.builds("({}) {} ({})".format, parts, st.sampled_from(["and", "or", "and not"]), parts)
+
+    bodies = st.recursive(st.one_of(atoms, atoms, atoms, st.just("s >= 0")), joined, max_leaves=4)
+    return st.builds("({}) and 0*y == 0{}".format, bodies, WHERES)
+
+
+POINTS = st.lists(st.tuples(*[st.fractions(-2, 2, max_denominator=2)] * 2), min_size=4, max_size=6)
+
+
+def assert_nothing_beats_the_rules(text, family):
+    prover = Prover(normal_form(Formula.parse(text)))
+    for n in range(1, family.n + 1):
+        most = max(len(family.trace(subset)) for subset in combinations(range(family.n), n))
+        steps = [prover.attempt(name, n, 0) for name in rules.GROWTH_RULES]
+        if n == 3:
+            for name in rules.AIMED_GROWTH_RULES:
+                with suppress(sk.Undecided), sk.limits(timeout=1):
+                    steps.append(prover.attempt(name, n, most - 1))
+        assert all(step.bound >= most for step in steps if step)
+        if most == 1 << n:
+            steps = [prover.attempt(name, 0, n - 1) for name in [*rules.DIMENSION_RULES, "counting"]]
+            assert all(step.bound >= n for step in steps if step)
+
+
+@settings(max_examples=2 * settings().max_examples)
+@given(formulas(st.one_of(THRESHOLDS, HALF_SPACES)), POINTS)
+def test_no_points_beat_a_bound_for_a_linear_formula(text, points):
+    assert_nothing_beats_the_rules(text, sk.dichotomies(text, points))
+
+
+@given(formulas(st.one_of(CURVED, THRESHOLDS)), POINTS)
+def test_no_points_beat_a_bound_for_a_curved_formula(text, points):
+    """The labellings come from a grid of parameters, through the plain evaluator."""
+    formula, values = Formula.parse(text), sk.as_points("-2; -1; -1/2; 0; 1/2; 1; 3/2")
+    grid = sk.as_points(f"grid({','.join('7' * len(formula.parameters)) or 1})")
+    settings_ = ({name: values[int(i)][0] for name, i in zip(formula.parameters, row, strict=False)} for row in grid)
+    sets = [
+        [i for i, x in enumerate(points) if formula.holds(chosen, x)] for chosen in settings_ if formula.allows(chosen)
+    ]
+    assert_nothing_beats_the_rules(text, sk.Family.from_sets(sets, range(len(points))))

@@ -173,6 +173,29 @@ def table_size(lines: int) -> int:
 
 
 @inlined
+def _slot(table: Ints, key: int, mask: np.uint64) -> np.uint64:
+    """Where the key is, or else where it belongs."""
+    slot = np.uint64(key) & mask
+    while np.uint64((table[_KEY, slot] ^ key) - 1) < np.uint64(2**52):  # neither empty nor equal
+        slot = (slot + np.uint64(1)) & mask
+    return slot
+
+
+@inlined
+def _count_keys(stack: Stack, depth: int, pivot: int, lane: int) -> int:
+    """How many different slopes the earlier lines have."""
+    table, size, count = stack.table, table_size(pivot), 0
+    for line in range(pivot):
+        key = stack.keys[depth, line, lane]
+        slot = _slot(table, key, np.uint64(size - 1))
+        count += table[_KEY, slot] == 0
+        table[_KEY, slot] = key
+    for first in range(0, size, WIDTH):
+        store(lanes.fill(0.0), table, _KEY, first)
+    return count
+
+
+@inlined
 def _classify(stack: Stack, depth: int, pivot: int, lane: int, proof: int) -> int:
     """Merge the earlier lines that are parallel in the pivot's hyperplane. Returns how many remain, or −1."""
     rows, sizes, table, slots = stack.rows, stack.sizes, stack.table, stack.slots
@@ -181,12 +204,10 @@ def _classify(stack: Stack, depth: int, pivot: int, lane: int, proof: int) -> in
     mask, confirmed = np.uint64(table_size(pivot) - 1), True
     for line in range(pivot):
         key = stack.keys[depth, line, lane]
-        slot = np.uint64(key) & mask
-        while np.uint64((table[_KEY, slot] ^ key) - 1) < np.uint64(2**52):  # neither empty nor equal
-            slot = (slot + np.uint64(1)) & mask
+        slot = _slot(table, key, mask)
         if careful:
             if table[_KEY, slot] == key:
-                confirmed &= proof != TOO_FEW and _confirm(rows, stack.primes, depth, pivot, table[_LINE, slot], line)
+                confirmed &= _confirm(rows, stack.primes, depth, pivot, table[_LINE, slot], line)
             table[_LINE, slot] = line
         table[_KEY, slot] = key
         table[_SIZE, slot] += sizes[depth, line]
@@ -210,7 +231,7 @@ def _add(sums: Ints, depth: int, size: int, power: int, coefficient: int) -> Non
 
 @inlined
 def _add_plane(sums: Ints, sizes: Ints, depth: int, pivot: int, classes: int, weighted: bool) -> None:
-    """Add the term of a pivot whose classes lie in a plane, where g = q^Σc + 2·Σ(1 − q^c)."""
+    """Add a pivot's term for its first so many classes, which lie in a plane: there g = q^Σc + 2·Σ(1 − q^c)."""
     if not weighted:
         sums[depth, 0] += max(1, 2 * classes)
         return
@@ -224,7 +245,7 @@ def _add_plane(sums: Ints, sizes: Ints, depth: int, pivot: int, classes: int, we
 
 @inlined
 def _add_below(sums: Ints, sizes: Ints, depth: int, pivot: int, weighted: bool) -> None:
-    """Add the term of a pivot whose g has been summed one level down."""
+    """Add a pivot's term for what has been summed one level down."""
     degree = 0
     for line in range(pivot if weighted else 0):
         degree += sizes[depth, line]
@@ -243,34 +264,41 @@ def walk(stack: Stack, start: int, proof: int, weighted: bool, budget: int) -> b
     rows, sizes, pivots, sums = stack.rows, stack.sizes, stack.pivots, stack.sums
     depth = 0
     while depth >= 0:
-        pivot, stop = max(0, pivots[depth, CURRENT]), pivots[depth, STOP]
+        pivot, stop = pivots[depth, CURRENT], pivots[depth, STOP]
         if pivot == stop or budget < 0:
             if depth > 0:
                 _add_below(sums, sizes, depth - 1, pivots[depth - 1, CURRENT] - 1, weighted)
             depth -= 1
             continue
-        rank, lane = rows.shape[2] - depth, (pivot - pivots[depth, FIRST]) & (WIDTH - 1)
-        if lane == 0:
-            last = min(pivot + WIDTH, stop) - 1
+        rank = rows.shape[2] - depth
+        # Pivots go in groups of eight. The short group comes first, where spare lanes waste least.
+        last = pivot + (stop - pivot - 1) % WIDTH
+        if pivot == pivots[depth, FIRST] or last == pivot + WIDTH - 1:
+            pivots[depth, FIRST] = pivot
             _find_slopes(stack, depth, pivot, last)
             if rank == 3 and not weighted and last < _FEW and _all_differ(stack.keys, depth, last):
                 sums[depth, 0] += (pivot + last) * (last + 1 - pivot) + (pivot == 0)
                 pivots[depth, CURRENT] = last + 1
                 budget -= WIDTH * last
                 continue
-        classes = -1 if _degenerate(stack, depth, pivot, lane) else _classify(stack, depth, pivot, lane, proof)
-        if classes < 0:
+        lane = pivot - pivots[depth, FIRST]
+        if _degenerate(stack, depth, pivot, lane):
+            return False
+        if rank == 3 and not weighted and proof != ALL_PRIMES:
+            classes = _count_keys(stack, depth, pivot, lane)
+        else:
+            classes = _classify(stack, depth, pivot, lane, proof)
+        if classes < 0 or (classes < pivot and proof == TOO_FEW):
             return False
         pivots[depth, CURRENT] += 1
         if depth >= start:
             budget -= (pivot + 4) * (1 if rank == 3 else rank)
-        if rank == 3 or classes <= 2:
-            _add_plane(sums, sizes, depth, pivot, classes, weighted)
-            continue
-        for place in range(classes):
-            _restrict(rows, stack.primes, depth, pivot, stack.leaders[place], place)
-        depth += 1
-        if depth > start:
-            sums[depth, 0] = 1
-            pivots[depth, FIRST], pivots[depth, CURRENT], pivots[depth, STOP] = 0, 0, classes
+            # Any two lines lie in a plane, so the walk below starts from the third.
+            _add_plane(sums, sizes, depth, pivot, classes if rank == 3 else min(classes, 2), weighted)
+        if rank > 3 and classes > 2:
+            for place in range(classes):
+                _restrict(rows, stack.primes, depth, pivot, stack.leaders[place], place)
+            depth += 1
+            if depth > start:
+                pivots[depth, FIRST], pivots[depth, CURRENT], pivots[depth, STOP] = 2, 2, classes
     return True

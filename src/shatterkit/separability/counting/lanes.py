@@ -2,6 +2,8 @@
 
 LLVM makes each operation one AVX-512 instruction, two of AVX2 or four of NEON. Nothing is reordered or fused
 unasked, so results are the same on every machine. Indices are not checked, and must not be negative.
+
+numba's cache does not notice edits to this file: touch `kernel.py` after making one.
 """
 
 import operator

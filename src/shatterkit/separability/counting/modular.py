@@ -97,11 +97,11 @@ class Walker:
             scales=_aligned(depths, WIDTH),
             runs=_aligned(n, WIDTH),
             # The spare slots keep the three rows from sharing cache sets.
-            table=np.zeros((3, kernel.table_size(n) + WIDTH), dtype=np.int64),
+            table=_aligned(3, kernel.table_size(n) + WIDTH).view(np.int64),
             slots=np.empty(n, dtype=np.int64),
             leaders=np.empty(n, dtype=np.int64),
         )
-        stack.rows[0] = residues.rows
+        stack.rows[0], stack.table[:] = residues.rows, 0
         if self._sizes is not None:
             stack.sizes[0] = self._sizes
         return stack

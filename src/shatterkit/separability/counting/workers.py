@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 _TURN = 0.1
 """Seconds for which a thread works before it hands back what is left."""
 _LONGEST_REMOTE_TURN = 5.0
-_WORTH_A_THREAD = 400_000
+_WORTH_A_THREAD = 10**6
+"""Steps: some 3 ms, against the half a millisecond that threads take to start."""
 _BUNDLE = 500
 _CONNECT_SECONDS = 10
 

@@ -95,7 +95,7 @@ TARGETS = {
         *(_proved(name, 2, vc) for name, vc in CORE.items()),
         *(_proved(name, 10, vc) for name, vc in HARDER.items()),
         *(Target(f"growth {name} --max-n {n}", 30) for name, n in GROWTH.items()),
-        *(Target(f"check examples/{key.name}", 20) for key in sorted(EXAMPLES.glob("*.toml"))),
+        Target("check examples/sayed-64.toml", 20),
     ],
 }
 TEXTBOOK = [

@@ -88,6 +88,14 @@ def test_a_listing_too_big_for_memory_gives_its_size(ask, monkeypatch):
     assert np.load("all.npy").shape == (1882, 16)
 
 
+def test_a_checkpoint_serves_only_its_own_input(ask):
+    for _ in range(2):
+        assert ask("count affine grid(30,30) --checkpoint saved.json")[1].startswith("493382\n")
+    status, out, err = ask("count affine grid(30,31) --checkpoint saved.json")
+    assert (status, out) == (2, "")
+    assert "saved.json" in err
+
+
 def test_out_of_time_is_undecided(ask):
     assert ask("count triangles 'random(40, d=2)' --timeout 0.2") == (3, "", "undecided: ran out of time\n")
 

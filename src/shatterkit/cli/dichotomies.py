@@ -18,13 +18,16 @@ def classes() -> Result:
 
 @command('shatter count affine "grid(3,3)"', 'shatter count "abs(x-a) <= 1" 0,1,2,5')
 @takes_class_and_points
-def count(hypotheses: Any, points: Any) -> Result:
+@click.option("--checkpoint", metavar="FILE", help="Save a long count of half-spaces here, and resume from it.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run it on this Dask cluster.")
+def count(hypotheses: Any, points: Any, checkpoint: str | None, scheduler: str | None) -> Result:
     """How many dichotomies the class gives."""
     from shatterkit.classes.instance import Instance
     from shatterkit.questions.dichotomies import Count
 
     instance = Instance.on_points(hypotheses, points)
-    return Count(instance, sk.count(instance.hypotheses, instance.points))
+    with sk.distributed(scheduler=scheduler, checkpoint=checkpoint):
+        return Count(instance, sk.count(instance.hypotheses, instance.points))
 
 
 @command("shatter list intervals 1,2,3 --witnesses", 'shatter list affine "cube(4)" -o cube.npy', name="list")

@@ -6,6 +6,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from shatterkit.errors import InputError, LimitError
 from shatterkit.points import cells
@@ -48,6 +50,9 @@ def read(content, name="p.csv", **options):
         '"","x","y"\n"1",-0.1,2\n"2",3,0.25\n"3",0,0\n',
         '"x" "y"\n"1" -0.1 2\n"2" 3 0.25\n"3" 0 0\n',
         "#,x,y\n1,-0.1,2\n2,3,0.25\n3,0,0\n",
+        "y,x\n2,-0.1\n0.25,3\n0,0\n",
+        "```\nx y\n--- ---\n-0.1 2\n3 0.25\n0 0\n```\n",
+        "-0.1,\t2\n3,\t0.25\n0,\t0\n",
         "Id,x,y\n1,-0.1,2\n2,3,0.25\n3,0,0\n",
         pd.DataFrame(ROWS).to_csv(),
         pd.DataFrame(ROWS, index=[9, 4, 6]).to_csv(sep=";", decimal=","),
@@ -63,6 +68,7 @@ def test_untidy_text_gives_the_same_points(text):
     [
         ("p.csv", FRAME.to_csv()),
         ("p.csv", pd.DataFrame(ROWS).assign(target=[True, False, True]).to_csv(index=False)),
+        ("p.csv", "u,v,label\n(m),(m),(-)\n-0.1,2,1\n3,0.25,0\n0,0,1\n"),
         ("p.tsv", "Class\tu\tv\n+\t-0.1\t2\n-\t3\t0.25\n+1\t0\t0\n"),
         ("p.dat", "# x1 x2 y\n-0.1 2 1.0\n3 0.25 -1.0\n0 0 1.0\n"),
         ("p.JSON", json.dumps({"points": ROWS, "labels": "+-+"})),
@@ -117,6 +123,12 @@ def test_a_chosen_column_is_a_coordinate_whatever_its_name():
         ("1,2,3\n4,5\n6,7\n", {}, "row 2, column 3"),
         ("1O,2\n3,4\n5,6\n", {}, "row 1, column 1: '1O' is not a number"),
         (",2\n3,4\n5,6\n", {}, "row 1, column 1: the cell is empty"),
+        ("x,y\nabout 1,2\n3,4\n5,6\n", {}, "row 2, column x"),
+        ("x\nten\n3\n5\n", {}, "row 2, column x"),
+        ("0,0\n1,1\n2\n", {}, "row 3, column 2"),
+        pytest.param("1\n" * 200 + "1,5\n", {}, "row 201, column 1: '1,5' has a comma", id="late-comma"),
+        ("0,0; 1,0; 0,1\n", {}, "one point or several"),
+        ("1,2;\n3,4;\n", {}, "row 1, column 2: '2;'"),
         ("NA,NA\n3,4\n", {}, "row 1, column 1"),
         ("1,2\nnan,4\n", {}, "row 2, column 1: 'nan' is not a finite"),
         ("x,y\n1,2\nx,y\n3,4\n", {}, "row 3, column x"),
@@ -206,3 +218,18 @@ def test_a_formula_without_a_saved_value_is_not_a_blank():
     book.save("p.xlsx")
     with pytest.raises(InputError, match="row 2, column 1: the formula has no saved value"):
         as_points("p.xlsx")
+
+
+PIECES = [*'012,,;\t \n\n\n".-/#:[]{}', "x", "y", "label", "e9", "nan", "id", '"points":', '"labels":', "null"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=24).map("".join), st.sampled_from(["csv", "json", "libsvm"]))
+def test_any_text_is_read_or_refused_in_one_line(text, format):
+    for attempt in (lambda: read(text, format=format), lambda: as_points(text)):
+        try:
+            points = attempt()
+        except InputError as error:
+            assert "\n" not in str(error)
+        else:
+            assert points.numerators.shape == (len(points), points.dimension)
+            assert points.labels is None or len(points.labels) == len(points)

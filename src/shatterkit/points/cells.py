@@ -23,8 +23,10 @@ Path = str | os.PathLike[str]
 Row = tuple[int, list[str]]
 """A row's number in its file, from 1, and its cells without padding or empty ones at the end."""
 
-_COMMENT = re.compile(r"""\s*(?:"?#(?!N/A\b|[A-Z/0]+[!?])#*|%+|//|sep=)""")  # #N/A and #REF! are cells
+_COMMENT = re.compile(r"""\s*(?:"?#(?!N/A\b|[A-Z/0]+[!?])#*|%+|//|sep=|```)""")  # #N/A and #REF! are cells
 _END_COMMENT = re.compile(r'(?<=\d)\s+#[^"]*$')
+_DELIMITERS = "\t;,|"
+"""The comma comes after those with which it may be a decimal mark."""
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -69,11 +71,14 @@ def whole(stream: BinaryIO) -> bytes:
 
 def lines(stream: BinaryIO) -> Iterator[str]:
     text = io.TextIOWrapper(stream, encoding="utf-8-sig")
-    while line := text.readline(MAX_LINE):
-        if len(line) == MAX_LINE:
-            raise LimitError(f"a line has over {MAX_LINE:,} characters; put one point on each line")
-        yield line
-    text.detach()
+    try:
+        while line := text.readline(MAX_LINE):
+            if len(line) == MAX_LINE:
+                raise LimitError(f"a line has over {MAX_LINE:,} characters; put one point on each line")
+            yield line
+    finally:
+        if not stream.closed:
+            text.detach()  # The stream is its opener's to close.
 
 
 def text_sheet(stream: BinaryIO) -> Sheet:
@@ -124,9 +129,12 @@ def _uncommented(line: str) -> str:
 
 
 def _delimiter(sample: list[str]) -> str:
-    """The first that most later lines have: a title may hold any, and a comma may be a decimal mark."""
-    later = sample[len(sample) // 2 :]
-    return next((mark for mark in "\t;,|" if 2 * sum(mark in line for line in later) > len(later)), " ")
+    """The first that most later lines have, since a title may hold any; or else that any row of numbers has."""
+    texts = [re.sub(r"([,;])\s+", r"\1", line).rstrip(";") for line in sample]
+    later = texts[len(texts) // 2 :]
+    numbers = "".join(text for text in texts if not re.search("[A-DF-Za-df-z]", text))
+    usual = (mark for mark in _DELIMITERS if 2 * sum(mark in text for text in later) > len(later))
+    return next(chain(usual, (mark for mark in _DELIMITERS[1:] if mark in numbers)), " ")
 
 
 def _split(source: Iterable[str], delimiter: str, first: int = 1) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """Which columns of a table are coordinates, and which holds the labels."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from shatterkit.errors import InputError, unknown
@@ -47,11 +47,21 @@ def choose_columns(table: Table, first: Column, options: ReadOptions) -> Columns
     if chosen is None:
         skipped = {label, 0 if names_rows(table, first) else None}
         chosen = [index for index in range(table.width) if index not in skipped]
+        chosen = _in_order_of_axes(chosen, header)
     if label in chosen:
         raise InputError(f"column {names[label]} cannot be both a coordinate and the labels")
     if table.width and not chosen:
         raise InputError("no column is left for coordinates; choose some with --columns")
     return Columns(names, chosen, label)
+
+
+def _in_order_of_axes(indices: list[int], header: Sequence[str]) -> list[int]:
+    """Columns named as a formula names its coordinates are those coordinates, whatever their order."""
+    by_name = {header[index].lower(): index for index in indices}
+    for axes in (list("xyz")[: len(indices)], [f"x{number}" for number in range(1, len(indices) + 1)]):
+        if len(axes) == len(indices) and set(axes) == set(by_name):
+            return [by_name[axis] for axis in axes]
+    return indices
 
 
 def _printable(name: str) -> str:

@@ -1,5 +1,6 @@
 """Where a sheet's table starts, and which row names its columns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -12,6 +13,7 @@ from shatterkit.points.table import Table, batches
 from shatterkit.results import counted
 
 _MISSING = {"na", "n/a", "#n/a", "null", "none", "?"}
+_USUAL_NAMES = {"x", "x1", *LABEL_NAMES}
 
 
 def find_table(sheet: Sheet) -> Table:
@@ -22,21 +24,25 @@ def find_table(sheet: Sheet) -> Table:
     above, data = head[:start], head[start:]
     if not data:
         return Table(0, ())
-    header = None
-    if above and (header := _header(above[-1], data, sheet.delimiter)):
-        above.pop()
-    elif not all(_is_title(cells, len(data[0][1])) for _, cells in above):
-        above, data = [], [row for row in above if not _is_title(row[1], len(data[0][1]))] + data
-    elif sheet.comment and len(sheet.comment[1]) == len(data[0][1]) and _names_columns(sheet.comment[1]):
-        header = sheet.comment[1]
+    width = len(data[0][1])
+    candidates = [row for row in above if _names_columns(row[1])]
+    named = max(candidates, key=lambda row: (*_likeness(row[1], width), row[0]), default=None)
+    header = named and _header(named, data, sheet.delimiter)
+    if named and header:
+        strays = [row for row in above if row[0] > named[0] and not _is_remark(row[1], width)]
     else:
-        _refuse_column_numbers(data)
-    width = len(header or head[start][1])
+        strays = [row for row in above if not _is_title(row[1], width)]
+    skipped = len(above) - len(strays) - bool(header)
+    if not header and sheet.comment and len(sheet.comment[1]) == width and _names_columns(sheet.comment[1]):
+        header = sheet.comment[1]
+    if not header:
+        _refuse_ambiguous_start(data)
+    width = len(header or data[0][1])
     notes = [f"sheet {quoted(sheet.tab)}"] if sheet.tab else []
-    if above:
-        notes.append(f"{counted(len(above), 'title row')} skipped")
-    rows = _padded(chain(data, rows), width)
-    return Table(width, batches(rows, width), header, delimiter=sheet.delimiter, notes=notes)
+    if skipped:
+        notes.append(f"{counted(skipped, 'title row')} skipped")
+    rows = _padded(chain(strays, data, rows), width)
+    return Table(width, batches(rows, width), header or None, delimiter=sheet.delimiter, notes=notes)
 
 
 def _without_margin(rows: Iterator[Row]) -> Iterator[Row]:
@@ -73,6 +79,18 @@ def _names_columns(cells: list[str]) -> bool:
     return not values or (marked and _counts_from(0, values))
 
 
+def _likeness(cells: list[str], width: int) -> tuple[bool, bool, bool]:
+    """How much a row of words looks like the header, where there are several."""
+    fits = len(cells) == width
+    return fits and any(cell.lower() in _USUAL_NAMES for cell in cells), fits, not _is_remark(cells, width)
+
+
+def _is_remark(cells: list[str], width: int) -> bool:
+    """Units in brackets, a ruled line or a caption: what may stand between a header and its data."""
+    caption = len(cells) == 1 < width and not _is_value(cells[0])
+    return caption or all(re.fullmatch(r"[(\[]\D*[)\]]|[-=]*", cell) for cell in cells)
+
+
 def _counts_from(first: int, cells: list[str]) -> bool:
     return cells == [str(number) for number in range(first, first + len(cells))]
 
@@ -101,8 +119,10 @@ def _is_title(cells: list[str], width: int) -> bool:
     return not any(values) or (len(cells) != width and bool(cells[0]) and 2 * sum(values) < len(cells))
 
 
-def _refuse_column_numbers(data: list[Row]) -> None:
+def _refuse_ambiguous_start(data: list[Row]) -> None:
     (number, first), *rest = data
+    if not rest and len(first) > 1 and all("," in cell for cell in first):
+        raise InputError(f"row {number} may be one point or several; put one on each line, with decimal points")
     decimals = all("." in cell for _, cells in rest for cell in cells)
     if len(first) > 1 and len(rest) > 1 and decimals and _counts_from(0, first):
         raise InputError(f"row {number} (0, 1, …) may be a header or a point; name the columns, or write its 0 as 0.0")

@@ -45,10 +45,12 @@ def names_file(text: str) -> bool:
     >>> [names_file(text) for text in ("iris.csv", "data/a, b", "-", "1/2", "0,nan", "cube(3)")]
     [True, True, True, False, False, False]
     """
+    if re.search(r"[\n\0]", text):
+        return False
     if re.search(r"\.[A-Za-z]{2}\w*$|^\.{0,2}/|^\w:\\|^[A-Za-z_][\w -]*[/\\]", text):
         return True
     words = text.split()
-    return not (re.search(r"[][(){},;\n]", text) or all(looks_numeric(word) for word in words))
+    return not (re.search(r"[][(){},;]", text) or all(looks_numeric(word) for word in words))
 
 
 def _read_file(path: Path, options: ReadOptions, on_line: bool) -> PointSet:

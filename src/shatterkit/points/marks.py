@@ -18,11 +18,12 @@ class DecimalMarks:
 
     def __init__(self, delimiter: str) -> None:
         self._decimal = {"," if delimiter == ";" else "."}
+        self._allows_comma = delimiter != " "  # There, a comma more likely belongs to a ragged row.
         self._first: dict[str, tuple[str, str]] = {}
 
     def with_points(self, cells: Sequence[str], place: Callable[[int], str]) -> Sequence[str]:
         """The cells with decimal points. `place` describes where a cell is, from its index."""
-        text = "".join(cells)
+        text = "".join(cells) if self._allows_comma else ""
         for mark in ".,":
             if mark in text and not (mark in self._first and mark in self._decimal):
                 self._learn(mark, cells, place)

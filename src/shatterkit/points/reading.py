@@ -75,6 +75,8 @@ def _reason(values: Sequence[Any], index: int, table: Table) -> str | None:
         return "the cell is empty; fill it in or remove the row"
     if table.delimiter is None and not table.header:
         return None
+    if "," in cell and table.delimiter == " ":
+        return f"{quoted(cell)} has a comma, but the rows above have none; separate all rows alike"
     if re.fullmatch(r"\d+:\S+", cell) and table.delimiter == " ":
         return f"{quoted(cell)} is not a number; for a LIBSVM file add --format libsvm"
     if re.fullmatch(r"\W?\d{1,3}([.,'’\s]\d{2,3})+([.,]\d+)?", cell):

@@ -3,6 +3,7 @@
 Modules here import only click when they load, so that `--help` is instant.
 """
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -67,6 +68,8 @@ def _say(message: str, status: int) -> int:
 
 def main() -> NoReturn:
     sys.set_int_max_str_digits(0)  # Input has limits of its own, and an exact answer may be long.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal can show σ or a name from a file.
     # Starting a thread for each core is much of numpy's import time, and nothing here multiplies big matrices.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.exit(run())

@@ -28,7 +28,7 @@ def key(tmp_path):
     [
         ('ask="growth"; class="intervals"; max_n=6; answer="n*(n+1)/2 + 1"', "right", "larger n were not checked"),
         ('ask="growth"; class="intervals"; max-n=6; answer="2^N"', "wrong", "at n = 3, the growth function is 7"),
-        ('ask="growth"; class="intervals"; max_n=4; answer=11', "right", "at n = 4 is 11"),
+        ('Ask="Growth"; class="intervals"; max_n="4"; answer=11', "right", "at n = 4 is 11"),
         ('ask="growth"; class="intervals"; min_n=3; answer=[7, 11]', "right", "from n = 3 up to n = 4"),
         ('ask="vc"; class="rectangles"; answer=">= 4"', "right", "is 4"),
         ('ask="vc"; class="sine"; answer=inf', "right", "is inf"),
@@ -77,7 +77,7 @@ def test_verdicts(key, claim, verdict, reason):
         ('ask="vc"; class="affine"', "answer is missing"),
         ('ask="vc"; class="affine"; answer="n"', "has no n"),
         ('ask="growth"; class="affine"; answer="n"', "max_n is missing"),
-        ('ask="growth"; class="affine"; max_n="3"; answer="n"', "max_n must be a whole number"),
+        ('ask="growth"; class="affine"; max_n=2.5; answer="n"', "max_n must be a whole number"),
         ('ask="growth"; class="affine"; max_n=3; answer=[2, 4]', "has 3 values"),
         (f'ask="shatters"; {RAY}; answer=1', "true or false"),
         (f'ask="realize"; {RAY}; labels="+++"; answer={{a=1}}', "the parameters 't'"),

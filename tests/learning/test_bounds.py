@@ -5,6 +5,7 @@ import subprocess
 import sys
 from decimal import Context, Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -169,3 +170,9 @@ def test_a_class_has_its_dimension_proved_first(capsys):
 def test_the_command_does_not_import_numpy():
     script = "import sys, shatterkit.cli as c; c.run('bound vc --vc 3 --n 99'.split()); print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("False\n")
+
+
+def test_the_manual_has_every_formula():
+    page = (Path(__file__).parents[2] / "docs" / "bounds.md").read_text("utf-8")
+    rows = dict(re.findall(r"^\| `([\w-]+)` \| .* \| `(.*)` \|", page, re.MULTILINE))
+    assert rows == {name: bound.formula.split(", G =")[0] for name, bound in BOUNDS.items()}

@@ -40,12 +40,10 @@ class Question:
 
 def read_question(claim: Claim, folder: Path, allow_plugins: bool) -> Question:
     """Paths are relative to `folder`."""
-    given = {key.replace("-", "_"): value for key, value in claim.items()}
-    if len(given) < len(claim):
-        raise InputError("a key is given twice, once with - and once with _")
-    for key, value in given.items():
-        if key in _TYPES and type(value) is not _TYPES[key][0]:
-            raise InputError(f"{key} must be {_TYPES[key][1]}, not {quoted(value)}")
+    spelled = {key.lower().replace("-", "_"): value for key, value in claim.items()}
+    if len(spelled) < len(claim):
+        raise InputError("a key is given twice, in two spellings")
+    given = {key: _typed(key, value) for key, value in spelled.items()}
     ask = _checked_ask(given)
     answer, min_n = given["answer"], given.get("min_n", 1)
     if min_n < 1 or answer == {}:
@@ -68,6 +66,15 @@ def read_question(claim: Claim, folder: Path, allow_plugins: bool) -> Question:
     elif "failure" in arguments:
         arguments["failure"] = float(min(as_number(given["failure"]), Fraction(1)))
     return Question(ask, arguments, answer, min_n)
+
+
+def _typed(key: str, value: Any) -> Any:
+    kind, wanted = _TYPES.get(key, (type(value), ""))
+    if kind is int and re.fullmatch(r"[0-9]{1,18}", str(value)):
+        return int(value)
+    if type(value) is not kind:
+        raise InputError(f"{key} must be {wanted}, not {quoted(value)}")
+    return str(value).strip().lower().replace("_", "-") if key in ("ask", "bound") else value
 
 
 def _checked_ask(given: dict[str, Any]) -> Ask:

@@ -7,6 +7,7 @@ from .api.classes import intersection as intersection
 from .api.classes import signed as signed
 from .api.classes import union as union
 from .api.dichotomies import count as count
+from .api.dichotomies import count_report as count_report
 from .api.dichotomies import dichotomies as dichotomies
 from .api.dichotomies import listing as listing
 from .api.dichotomies import radon as radon

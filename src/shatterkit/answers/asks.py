@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from shatterkit.answers import judges
 from shatterkit.answers.judges import Fields, Judge
 from shatterkit.api import bounds, dichotomies, dimension, learning
-from shatterkit.classes.instance import Instance
 from shatterkit.learning.bounds.quantities import QUANTITIES
 from shatterkit.proofs.certificates.verification import verify
-from shatterkit.questions.dichotomies import Count
 from shatterkit.results import Result
 
 
@@ -27,11 +24,6 @@ class Ask:
     """Whether a search that is cut short still proves something, which may be enough for the claim."""
 
 
-def _count(hypotheses: Any, points: Any = None) -> Count:
-    instance = Instance.on_points(hypotheses, points)
-    return Count(instance, dichotomies.count(instance.hypotheses, instance.points))
-
-
 def _untimed(function: Callable[..., Result]) -> Callable[..., Result]:
     """The claim's own time limit takes the place of the function's."""
     return partial(function, timeout=None)
@@ -41,7 +33,7 @@ _LABELLED = ("points", "labels")
 _SAMPLING = ("draws", "seed", "failure")
 
 ASKS = {
-    "count": Ask(_count, Fields({"count": "the number of dichotomies"})),
+    "count": Ask(dichotomies.count_report, Fields({"count": "the number of dichotomies"})),
     "list": Ask(dichotomies.listing, judges.listing, takes=("points", "missing")),
     "realize": Ask(dichotomies.realize, judges.realize, takes=_LABELLED),
     "shatters": Ask(dichotomies.shatters, Fields({"shattered": "the points are {}shattered"})),

@@ -10,7 +10,7 @@ from shatterkit.families.family import Family
 from shatterkit.points.loading import as_points
 from shatterkit.questions import realization
 from shatterkit.questions import sauer as lemma
-from shatterkit.questions.dichotomies import Listing, list_labellings
+from shatterkit.questions.dichotomies import Count, Listing, list_labellings
 from shatterkit.separability import radon as partitions
 
 
@@ -20,8 +20,13 @@ def count(hypotheses: ClassLike, points: Any = None) -> int:
     >>> count("affine", "cube(2)"), count("thresholds", [0, 2, 2]), count("affine", [])
     (14, 3, 1)
     """
+    return count_report(hypotheses, points).count
+
+
+def count_report(hypotheses: ClassLike, points: Any = None) -> Count:
+    """The count as a result, which also says what was read and by which rule it was labelled."""
     instance = Instance.on_points(hypotheses, points)
-    return instance.hypotheses.count(instance.points)
+    return Count(instance, instance.hypotheses.count(instance.points))
 
 
 def dichotomies(hypotheses: ClassLike, points: Any = None) -> Family:

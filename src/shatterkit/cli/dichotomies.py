@@ -22,12 +22,8 @@ def classes() -> Result:
 @click.option("--scheduler", metavar="ADDRESS", help="Run it on this Dask cluster.")
 def count(hypotheses: Any, points: Any, checkpoint: str | None, scheduler: str | None) -> Result:
     """How many dichotomies the class gives."""
-    from shatterkit.classes.instance import Instance
-    from shatterkit.questions.dichotomies import Count
-
-    instance = Instance.on_points(hypotheses, points)
     with sk.distributed(scheduler=scheduler, checkpoint=checkpoint):
-        return Count(instance, sk.count(instance.hypotheses, instance.points))
+        return sk.count_report(hypotheses, points)
 
 
 @command("shatter list intervals 1,2,3 --witnesses", 'shatter list affine "cube(4)" -o cube.npy', name="list")
@@ -51,7 +47,7 @@ def realize(**given: Any) -> Result:
 @command('shatter shatters rectangles "1,0; -1,0; 0,1; 0,-1"', offers=["certificate"])
 @takes_class_and_points
 def shatters(**given: Any) -> Result:
-    """Whether the points are shattered; if not, a missing labelling."""
+    """Whether the points are shattered. If not, a missing labelling."""
     return sk.shatters(**given)
 
 

@@ -132,15 +132,19 @@ class Branch(NamedTuple):
             for child in self.children():
                 yield from child.chambers()
 
-    def _sweep(self) -> Iterator[int]:
-        """In the plane, one sort by slope takes the place of a pivot for each choice."""
+    def by_slope(self) -> list[list[int]]:
+        """With two leads: the vectors off the first one's line, in the order in which a turning line meets them."""
         xs, ys = self.rows[:2]
         # Unequal fractions differ by at least 1/y², so their floors at this precision differ too.
         precision = 2 * max(map(abs, ys)).bit_length()
         slopes = {i: (x << precision) // y for i, (x, y) in enumerate(zip(xs, ys, strict=True)) if y}
+        return [list(tied) for _, tied in groupby(sorted(slopes, key=slopes.__getitem__), key=slopes.__getitem__)]
+
+    def _sweep(self) -> Iterator[int]:
+        """In the plane, one sort by slope takes the place of a pivot for each choice."""
+        xs, ys = self.rows[:2]
         plus = _signs([y or x for x, y in zip(xs, ys, strict=True)])[0]
-        for _, tied in groupby(sorted(slopes, key=slopes.__getitem__), key=slopes.__getitem__):
-            choice, *later = tied
+        for choice, *later in self.by_slope():
             followers = sum((1 << i for i in later), 1 << choice)
             if choice in self.choices:
                 along = followers & (plus if ys[choice] > 0 else ~plus)

@@ -19,9 +19,8 @@ from shatterkit.families.packed import (
 )
 from shatterkit.points.pointset import Integers
 from shatterkit.runtime.work import check_time, thread_pool, threads
-from shatterkit.separability import filtered
 from shatterkit.separability.bases import Branch
-from shatterkit.separability.linalg import lines
+from shatterkit.separability.linalg import Lines, lines
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -49,10 +48,13 @@ def chamber_blocks(vectors: Integers) -> Blocks:
         return
     if not (vectors != 0).any(axis=1).all():
         return
-    first, line, opposed = lines(vectors)
+    first, line, opposed = grouped = lines(vectors)
     units = np.gcd.reduce(vectors, axis=0, initial=0)
     root = Branch.root(vectors[first][:, units > 0] // units[units > 0])
-    is_small = len(root.leads) <= 2 or root.most_chambers() <= PLAIN_CHAMBERS
+    if len(root.leads) == 2:
+        yield from _planar_blocks(root, grouped)
+        return
+    is_small = len(root.leads) == 1 or root.most_chambers() <= PLAIN_CHAMBERS
     blocks = _plain_blocks(root) if is_small else _compiled_blocks(root)
     if len(first) == len(vectors):
         yield from blocks
@@ -61,6 +63,26 @@ def chamber_blocks(vectors: Integers) -> Blocks:
     for rows in blocks:
         for start in range(0, len(rows), step):
             yield columns(rows[start : start + step], line) ^ flipped
+
+
+def _planar_blocks(root: Branch, grouped: Lines) -> Blocks:
+    """A turning line flips the vectors of one line at each step, so the rows are running sums of those flips."""
+    n, words = len(grouped.line), words_for(len(grouped.line))
+    steps = np.argsort([0] + [tied[0] for tied in root.by_slope()])[grouped.line]
+    order = np.argsort(steps)
+    steps, bits = steps[order], np.uint64(1) << (order % 64).astype(np.uint64)
+    # Step 0 flips vector 0 from − to +.
+    start = np.array([y > 0 for y in root.rows[1]])[grouped.line] ^ grouped.opposed
+    row, everything, size = pack(start), all_plus(n), max(1, BLOCK_WORDS // (2 * words))
+    for first in range(0, root.n, size):
+        check_time()
+        part = slice(*np.searchsorted(steps, [first, first + size]))
+        rows, opposites = block = np.zeros((2, min(size, root.n - first), words), np.uint64)
+        rows[0] = row
+        np.bitwise_xor.at(rows, (steps[part] - first, order[part] // 64), bits[part])
+        row = np.bitwise_xor.accumulate(rows, out=rows)[-1].copy()
+        np.bitwise_xor(rows, everything, out=opposites)
+        yield block.reshape(-1, words)
 
 
 def _plain_blocks(branch: Branch) -> Blocks:
@@ -109,8 +131,10 @@ def _attempt(branch: Branch) -> Rows | None:
     most = branch.most_chambers()
     if most < WORTH_LOADING or not _fits(branch):
         return None
+    from shatterkit.separability.descent import descend
+
     found = np.empty((most, words_for(branch.n)), dtype=np.uint64)
-    if (count := filtered.descend(branch, found)) is None:
+    if (count := descend(branch, found)) is None:
         return None
     np.bitwise_xor(found[:count], all_plus(branch.n), out=found[count : 2 * count])
     # A short view would keep the whole buffer alive.

@@ -1,4 +1,4 @@
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -7,7 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shatterkit.families.sauer import cover_bound
+from shatterkit.separability import closed
 from shatterkit.separability.closed import closed_blocks, count_closed
+from shatterkit.separability.cone import Direction, solve_cone
+from shatterkit.separability.counting import count_chambers
+from shatterkit.separability.linalg import quotient
 
 
 @settings(max_examples=3 * settings().max_examples)
@@ -24,6 +28,41 @@ def test_closed_labellings_match_elimination(vectors, data):
 def test_many_positive_dependencies(seed):
     vectors = np.random.default_rng(seed).integers(-1, 2, (10, 3) if seed % 3 else (8, 4))
     assert listed(closed_blocks(vectors), len(vectors)) == labellings(vectors, closed=True)
+
+
+def all_flats_count(vectors):
+    """The sum over positively spanned flats, found by trying the span of every small subset."""
+    flats = {}
+    for size in range(vectors.shape[1] + 1):
+        for subset in combinations(range(len(vectors)), size):
+            images = quotient(vectors, vectors[list(subset)])
+            outside = images.any(axis=1)
+            flats[tuple(outside)] = vectors[~outside], images[outside]
+
+    def is_positive(flat):
+        return not any(isinstance(solve_cone(flat, strict), Direction) for strict in np.eye(len(flat), dtype=bool))
+
+    return sum(count_chambers(rest) for flat, rest in flats.values() if is_positive(flat))
+
+
+@given(st.integers(3, 4), st.integers(8, 12), st.sampled_from([2, 4, 1000, 10**17]), st.integers(0, 2**32))
+def test_the_kernel_finds_planted_ties(dimension, n, size, seed):
+    rng = np.random.default_rng(seed)
+    vectors = rng.integers(-size, size + 1, (n, dimension))
+    for _ in range(rng.integers(4)):
+        target, *others = rng.choice(n, rng.integers(2, dimension + 1), replace=False)
+        vectors[target] = rng.choice([-1, -1, -1, 1], len(others)) @ vectors[others]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(closed, "PLAIN_CHAMBERS", 0)
+        found = listed(closed_blocks(vectors), n)
+        assert count_closed(vectors) == len(set(found)) == all_flats_count(vectors)
+    assert found == listed(closed_blocks(vectors), n)
+
+
+def test_one_positive_triangle_among_many_vectors():
+    vectors = np.random.default_rng(0).integers(-(10**9), 10**9, (80, 5))
+    vectors[-1] = -vectors[-2] - vectors[-3]
+    assert count_closed(vectors) == count_chambers(vectors) + cover_bound(77, 3) + 1
 
 
 @pytest.mark.parametrize(

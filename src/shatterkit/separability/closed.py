@@ -6,20 +6,25 @@ the chambers of those quotients, over all positively spanned flats, and none ari
 """
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shatterkit.families.packed import Blocks, all_plus, columns, pack, words_for
+from shatterkit.families.packed import Blocks, all_plus, pack, words_for
 from shatterkit.families.sauer import cover_bound
 from shatterkit.points.pointset import Integers, Labels, narrowed
 from shatterkit.runtime.work import check_time
 from shatterkit.separability.cone import Dependency, solve_cone
 from shatterkit.separability.counting import count_chambers
-from shatterkit.separability.linalg import echelon, independent_rows, lines, products, quotient
+from shatterkit.separability.counting.pieces import Arrangement, Piece, Sum
+from shatterkit.separability.linalg import echelon, independent_rows, lines, null_space, products, quotient
 from shatterkit.separability.listing import chamber_blocks
 
 Indices = NDArray[np.intp]
+
+PLAIN_CHAMBERS = 100_000
+"""Up to here, ties are found without the counting kernel."""
 
 
 def count_closed(vectors: Integers, positive: Integers | Sequence[int] | None = None) -> int:
@@ -30,53 +35,65 @@ def count_closed(vectors: Integers, positive: Integers | Sequence[int] | None = 
     >>> count_closed(np.array([[0, -1], [2, -1], [3, -1]]), positive=[1, 0])
     4
     """
-    total = sum(count_chambers(rest) for _, rest in _quotients(vectors, positive))
+    extended, total = _extended(vectors, positive), 0
+    zeros = np.flatnonzero(~(vectors != 0).any(axis=1))
+    for members in _positive_flats(vectors):
+        flat = np.concatenate([zeros, members])
+        normals = null_space(vectors[members]) if len(members) else []
+        if len(normals) == 1 and len(flat) < len(vectors):
+            # Most flats are hyperplanes, and only `positive` can vanish modulo one.
+            total += 2 * bool(positive is None or products(extended[-1], normals[0]))
+        else:
+            total += count_chambers(_modulo(np.delete(extended, flat, axis=0), vectors[members]))
     return total if positive is None else total // 2
 
 
 def closed_blocks(vectors: Integers, positive: Integers | Sequence[int] | None = None) -> Blocks:
     """The labellings that `count_closed` counts."""
-    n = len(vectors)
-    for flat, rest in _quotients(vectors, positive):
-        last = len(rest) - 1
-        # The flat is + throughout: its bits are copies of any bit, overwritten below.
-        sources = np.maximum(np.cumsum(~flat) - 1, 0)
-        for rows in chamber_blocks(rest):
-            if positive is not None:
-                rows = rows[rows[:, last // 64] >> np.uint64(last % 64) == 1]
-            if flat.any():
-                yield columns(rows, sources) | pack(flat)
-            elif positive is not None:
-                yield rows[:, : words_for(n)] & all_plus(n)
-            else:
-                yield rows
-
-
-def _quotients(vectors: Integers, positive: Integers | Sequence[int] | None) -> Iterator[tuple[Labels, Integers]]:
-    """Each positively spanned flat, and the other vectors modulo it, followed by `positive`."""
-    extended = vectors
-    if positive is not None:
-        extra = narrowed(np.array([[int(entry) for entry in positive]], dtype=object))
-        extended = np.concatenate([vectors, extra]) if len(vectors) else extra
+    n, extended = len(vectors), _extended(vectors, positive)
     zero = ~(vectors != 0).any(axis=1)
-    for members in _positive_flats(vectors, np.flatnonzero(~zero)):
+    for members in _positive_flats(vectors):
         flat = zero.copy()
         flat[members] = True
-        rest = np.delete(extended, np.flatnonzero(flat), axis=0)
-        yield flat, quotient(rest, vectors[members]) if len(members) else rest
+        if positive is None and flat.all():
+            yield all_plus(n)[None]
+            continue
+        # The flat is + throughout. Until then, copies of some other vector keep its places.
+        sources = np.arange(len(extended))
+        sources[:n][flat] = n if flat.all() else flat.argmin()
+        for rows in chamber_blocks(_modulo(extended[sources], vectors[members])):
+            if positive is not None:
+                rows = rows[rows[:, n // 64] >> np.uint64(n % 64) == 1, : words_for(n)] & all_plus(n)
+            yield rows | pack(flat) if flat.any() else rows
 
 
-def _positive_flats(vectors: Integers, non_zero: Indices) -> Iterator[Indices]:
+def _extended(vectors: Integers, positive: Integers | Sequence[int] | None) -> Integers:
+    if positive is None:
+        return vectors
+    extra = narrowed(np.array([[int(entry) for entry in positive]], dtype=object))
+    return np.concatenate([vectors, extra]) if len(vectors) else extra
+
+
+def _modulo(vectors: Integers, spanning: Integers) -> Integers:
+    return quotient(vectors, spanning) if len(spanning) else vectors
+
+
+def _positive_flats(vectors: Integers) -> Iterator[Indices]:
     """The non-zero members of each flat that its members span positively."""
+    non_zero = np.flatnonzero((vectors != 0).any(axis=1))
     yield non_zero[:0]
     largest = non_zero[_lineality(vectors[non_zero])]
-    if len(largest):
-        yield largest
-        inside = vectors[largest]
-        inside = inside[:, echelon(inside[independent_rows(inside)]).leads]
-        for flat in _flats_above(inside, np.arange(len(inside)), 0):
-            if len(_lineality(inside[flat])) == len(flat):
-                yield largest[flat]
+    if not len(largest):
+        return
+    yield largest
+    inside = vectors[largest]
+    inside = inside[:, echelon(inside[independent_rows(inside)]).leads]
+    first, line, opposed = lines(inside)
+    has_opposite = np.isin(line, line[opposed])
+    is_large = cover_bound(len(first), inside.shape[1]) > PLAIN_CHAMBERS
+    for flat in _flats_above(inside, np.arange(len(inside)), np.zeros(len(inside), np.bool_), is_large):
+        if has_opposite[flat].all() or len(_lineality(inside[flat])) == len(flat):
+            yield largest[flat]
 
 
 def _lineality(vectors: Integers) -> Indices:
@@ -96,27 +113,61 @@ def _lineality(vectors: Integers) -> Indices:
     return kept
 
 
-def _flats_above(vectors: Integers, names: Indices, start: int) -> Iterator[Indices]:
-    """Proper flats with no member named below `start`, among them all that are positively spanned.
+def _flats_above(vectors: Integers, names: Indices, barred: Labels, is_large: bool) -> Iterator[Indices]:
+    """Proper flats with no barred member, among them all that are positively spanned.
 
-    Each is reached once, by taking the line of its first member and passing to the quotient.
+    Such a flat has a line with both of its directions, or else dependent lines, one of which is a culprit. It is
+    reached once, by taking the first of those lines and passing to the quotient.
     """
     rank = vectors.shape[1]
     if rank < 2:
         return
     check_time()
     first, line, opposed = lines(vectors)
+    allowed = np.bincount(line[barred], minlength=len(first)) == 0
     two_sided = np.bincount(line[opposed], minlength=len(first)) > 0
-    allowed = names[first] >= start
-    rest = vectors[first[allowed]]
-    if rank == 2 or count_chambers(rest) == cover_bound(len(rest), rank):
-        # In general position a proper flat has independent lines, so each needs both of its directions.
-        allowed &= two_sided
-    for chosen in np.flatnonzero(allowed):
-        on_line, leader = line == chosen, first[chosen]
+    one_sided = np.flatnonzero(allowed & ~two_sided)
+    culprits = one_sided[_culprits(vectors[first[one_sided]], is_large)]
+    for chosen in np.concatenate([np.flatnonzero(allowed & two_sided), culprits]):
+        on_line = line == chosen
         if two_sided[chosen]:
             yield names[on_line]
         if rank > 2:
-            others = quotient(vectors[~on_line], vectors[[leader]])
-            for flat in _flats_above(others, names[~on_line], names[leader]):
+            others = quotient(vectors[~on_line], vectors[[first[chosen]]])
+            for flat in _flats_above(others, names[~on_line], barred[~on_line], is_large):
                 yield np.concatenate([names[on_line], flat])
+            barred = barred | on_line
+
+
+def _culprits(vectors: Integers, is_large: bool) -> Indices:
+    """Some of the pairwise non-parallel vectors, without which the rest are in general position.
+
+    By Cover's theorem, a run of vectors makes no tie with those before it exactly if it adds the most chambers.
+    """
+    n, rank = vectors.shape
+    kept = np.arange(n)
+    if rank < 3 or n < 3 or count_chambers(vectors) == cover_bound(n, rank):
+        return kept[:0]
+    if not is_large or n < 2 * rank:
+        return kept
+    arrangement, start, run = Arrangement(vectors), 0, 2 * rank
+    while start < len(kept):
+        stop = min(start + run, len(kept))
+        if _added(arrangement, start, stop) == cover_bound(stop, rank) - cover_bound(start, rank):
+            start, run = stop, 2 * run
+        elif stop - start > 1:
+            run = (stop - start + 3) // 4
+        else:
+            kept = np.delete(kept, start)
+            arrangement = Arrangement(vectors[kept])
+    return np.delete(np.arange(n), kept)
+
+
+def _added(arrangement: Arrangement, start: int, stop: int) -> Fraction:
+    """How many chambers a run of vectors adds to those of the earlier ones."""
+    total, pieces = Sum(Fraction(0), [Piece(path=(start, stop))])
+    while pieces:
+        check_time()
+        part, pieces = arrangement.work(pieces, seconds=0.1)
+        total += part
+    return total

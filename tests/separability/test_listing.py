@@ -1,3 +1,5 @@
+import math
+import random
 import subprocess
 import sys
 from itertools import islice, product
@@ -12,8 +14,10 @@ from shatterkit.errors import OutOfTime
 from shatterkit.families.packed import BLOCK_WORDS, distinct, stacked
 from shatterkit.families.sauer import cover_bound
 from shatterkit.runtime.work import limits
-from shatterkit.separability import listing
+from shatterkit.separability import descent, listing, residues
+from shatterkit.separability.bases import Branch
 from shatterkit.separability.counting import count_chambers
+from shatterkit.separability.counting.primes import prime
 from shatterkit.separability.listing import chamber_blocks
 
 
@@ -39,6 +43,67 @@ def test_plain_listing_matches_elimination(vectors):
 def test_kernel_matches_plain_listing(vectors, task_size):
     compiled = rows_with(vectors, PLAIN_CHAMBERS=0, WORTH_LOADING=0, TASK_CHAMBERS=task_size)
     assert compiled == rows_with(vectors, PLAIN_CHAMBERS=10**9)
+
+
+@st.composite
+def long_ties(draw, sizes, max_dimension):
+    """Small vectors under a long linear map, which keeps their ties; then perhaps rounded, which nearly does."""
+    n, dimension = draw(sizes), draw(st.integers(3, max_dimension))
+    rng = random.Random(draw(st.integers(0, 2**32)))
+    size, long = draw(st.sampled_from([1, 2, 4])), 10 ** draw(st.sampled_from([3, 8, 14, 17, 40, 70, 100]))
+    small = np.array([rng.randint(-size, size) for _ in range(n * dimension)], dtype=object)
+    small[::dimension] = [entry or 1 for entry in small[::dimension]]
+    mixing = np.array([rng.randint(-long, long) for _ in range(dimension**2)], dtype=object)
+    rows = small.reshape(n, dimension) @ mixing.reshape(dimension, dimension)
+    if draw(st.booleans()):
+        rows *= np.array([[rng.choice([1, rng.randint(1, long)])] for _ in rows], dtype=object)
+    return as_array((rows // draw(st.sampled_from([1, 2, 7]))).tolist(), dimension)
+
+
+@settings(max_examples=3 * settings().max_examples)
+@given(long_ties(st.integers(4, 14), 6), st.sampled_from([16, BLOCK_WORDS]), st.sampled_from([1, descent.BUDGET]))
+def test_kernel_settles_exact_and_near_ties(vectors, task_size, budget):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(descent, "BUDGET", budget)
+        compiled = rows_with(vectors, PLAIN_CHAMBERS=0, WORTH_LOADING=0, TASK_CHAMBERS=task_size)
+    assert compiled == rows_with(vectors, PLAIN_CHAMBERS=10**9)
+
+
+@settings(max_examples=settings().max_examples // 4)
+@given(long_ties(st.integers(60, 140), 3))
+def test_kernel_settles_ties_in_every_word(vectors):
+    assert rows_with(vectors, PLAIN_CHAMBERS=0) == rows_with(vectors, PLAIN_CHAMBERS=10**9)
+
+
+@pytest.mark.parametrize("factor", [prime(0), prime(3) * prime(9), math.prod(map(prime, range(4)))])
+@pytest.mark.parametrize("place", range(7))
+def test_minors_that_the_primes_divide(factor, place):
+    rows = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1], [1, 1, 1, 1], [1, 2, 3, 4], [2, 3, 4, 5]]
+    rows = np.array([*rows, [3, 5, 7, 9], [1, 1, 0, 2]], dtype=object)
+    rows[place] = rows[place] * factor + rows[place - 2]
+    assert rows_with(rows, PLAIN_CHAMBERS=0, WORTH_LOADING=0) == rows_with(rows, PLAIN_CHAMBERS=10**9)
+
+
+def test_ties_too_long_for_the_primes_are_left_to_python():
+    rng = random.Random(0)
+    rows = [[rng.getrandbits(5000) for _ in range(3)] for _ in range(5)]
+    vectors = as_array([*rows, [x + y for x, y in zip(*rows[3:], strict=True)]], 3)
+    assert residues.reduced(Branch.root(vectors), 0) is None
+    assert rows_with(vectors, PLAIN_CHAMBERS=0, WORTH_LOADING=0) == labellings(vectors)
+
+
+def test_ties_stay_in_the_kernel(monkeypatch):
+    monkeypatch.delattr(Branch, "chambers")
+    vectors = affine(product([round(10**17 * i / 13) for i in range(4)], repeat=3))
+    rows = stacked(chamber_blocks(vectors), len(vectors))
+    assert len(rows) == len(distinct(rows)) == count_chambers(vectors)
+
+
+@pytest.mark.parametrize("block_words", [1, 20, BLOCK_WORDS])
+def test_repeated_points_on_a_line(block_words):
+    points = np.random.default_rng(0).integers(-40, 40, 150)
+    cuts = {tuple((points > cut) ^ side) for cut in points for side in (False, True)}
+    assert rows_with(affine(points[:, None].tolist()), BLOCK_WORDS=block_words) == sorted(cuts)
 
 
 @pytest.mark.parametrize("n", [63, 64, 65, 129])

@@ -122,10 +122,10 @@ def test_a_field_of_the_wrong_type_is_invalid_and_no_crash(name, verify):
 @pytest.mark.parametrize(
     ("name", "place", "value", "complaint"),
     [
-        ("realize-yes", ("labels",), "++-", "label the points"),
-        ("realize-yes", ("parameters", "r"), "0", "label the points"),
+        ("realize-yes", ("labels",), "++-", "mislabels"),
+        ("realize-yes", ("parameters", "r"), "0", "mislabels"),
         ("realize-yes", ("parameters", "r"), "1e999999999", "not an exact number"),
-        ("realize-yes", ("given", 1), ["0", "0"], "label the points"),
+        ("realize-yes", ("given", 1), ["0", "0"], "mislabels"),
         ("realize-yes", ("class", "name"), "affine", "not that of the class"),
         ("realize-yes", ("class", "formula"), "x >= c1 or y >= c2 + r", "not that of the class"),
         ("realize-hulls", ("conflict", "overlap", "plus"), {"0": "1"}, "another point"),
@@ -195,6 +195,26 @@ def test_cvc5_confirms_the_solver_steps(answer, written, verify, tmp_path):
         while not (command := parser.nextCommand()).isNull():
             replies.append(command.invoke(solver, symbols))
         assert "".join(replies).strip() == "unsat"
+
+
+@pytest.mark.parametrize("points", [[], "1,1; 1,1", "0,0; 1,1; 2,2; 1e300,1/3"])
+@pytest.mark.parametrize("hypotheses", ["affine", "squares", "convex-sets", "x*y >= 1"])
+def test_degenerate_points_can_be_certified(hypotheses, points, written, verify):
+    n = len(sk.as_points(points))
+    for result in (
+        sk.realize(hypotheses, points, [i % 2 for i in range(n)]),
+        sk.shatters(hypotheses, points),
+        sk.vc_dimension(hypotheses, points),
+        sk.growth(hypotheses, points, max_n=3),
+    ):
+        assert verify(written(result)).failure is None
+
+
+@pytest.mark.parametrize("sets", [[[]], [[1]], [[1], [1, 2]]])
+def test_tiny_families_can_be_certified(sets, written, verify):
+    family = sk.Family.from_sets(sets)
+    for result in (sk.shatters(family), sk.vc_dimension(family), sk.growth(family, max_n=3)):
+        assert verify(written(result)).failure is None
 
 
 def test_a_plugin_is_never_loaded(tmp_path, verify):

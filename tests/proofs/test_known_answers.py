@@ -39,7 +39,7 @@ DIMENSIONS = [
     ("convex-sets(d=1)", 2),
     ("sine", math.inf),
     ("either(sine, thresholds)", math.inf),
-    ("conjunctions(d=4)", 4),
+    *((f"conjunctions(d={d})", vc) for d, vc in [(1, 2), (4, 4), (12, 12)]),
     ("parities(d=4)", 4),
     ("abs(abs(x-a) - r) <= 1", 4),
     ("a <= x <= b or c <= y <= d", 6),

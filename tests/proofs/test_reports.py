@@ -128,3 +128,12 @@ def test_the_claims_of_a_plugin_prove_nothing():
     assert (sk.vc_dimension(OnFivePoints).lower, sk.vc_dimension(OnFivePoints).upper) == (2, 2)
     result = sk.vc_dimension(Unexplained, timeout=0.5)
     assert (result.lower, result.upper, result.proved) == (2, None, False)
+
+
+def test_numbers_past_the_range_of_floats_do_no_harm():
+    assert sk.vc_dimension("(x-a)^2 + (y-b)^2 <= 1e-400 and y >= a*x", timeout=0.3).lower <= 5
+
+
+def test_a_table_too_large_to_hold_is_refused():
+    with pytest.raises(sk.LimitError, match="table of best points"):
+        sk.growth("convex-sets(d=2000)", max_n=1000)

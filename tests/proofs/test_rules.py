@@ -19,6 +19,8 @@ RULES = [
     ("fixed-set", 0, "x >= 1", 0, ["x >= a"]),
     ("runs", 0, "(x-a)^2 <= 1 or (x-b)^2 <= 1", 4, ["a <= x <= b or y >= c", "a*x + b*y >= 0"]),
     ("runs", 0, "a <= x^2 + y^2 <= b", 2, ["a <= x^2 + y^2 and x^2 + 2*y^2 <= b"]),
+    ("changes", 0, "a <= x <= a+1 or x >= a+2", 3, ["x >= a or y >= a", "a*x + b*y >= 0"]),
+    ("changes", 5, "signed(intervals)", 22, ["signed(rectangles)"]),
     ("nested", 0, "x >= a and y >= a and x <= b", 2, ["a*x >= 1", "x == a", "x >= a or y >= b", "x >= a or y <= a"]),
     ("function-space", 0, "a*x + b*y >= x*y", 2, ["a*x + b == 0", "a*x >= 1 and b*x >= 1"]),
     (
@@ -117,6 +119,8 @@ def test_every_rule_has_a_case():
         ("cover", 3, "a*x + b*y >= 0 where a != 0", 6),
         ("cover", 3, "linear(strict=true)", 6),
         ("runs", 0, "a*x^2 + b*x + c >= 0", 4),  # The leading sign is not known.
+        ("changes", 0, "a*x >= b or x == c", 4),  # Neither end has a fixed label.
+        ("changes", 0, "x^3 + a*x >= b or x == c", 5),
         ("order-types", 3, "x == a or y == b", 8),  # Only with ties.
         ("order-types", 3, "a <= x <= a or b <= y <= b", 8),
         ("solver", 3, "x == a or y == b", 8),
@@ -148,7 +152,8 @@ def formulas(atoms):
         return st.builds("({}) {} ({})".format, parts, st.sampled_from(["and", "or", "and not"]), parts)
 
     bodies = st.recursive(st.one_of(atoms, atoms, atoms, st.just("s >= 0")), joined, max_leaves=4)
-    return st.builds("({}) and 0*y == 0{}".format, bodies, WHERES)
+    on_a_line = bodies.map(lambda body: body.replace("y", "x"))
+    return st.builds("({}) and 0*y == 0{}".format, st.one_of(bodies, bodies, on_a_line), WHERES)
 
 
 POINTS = st.lists(st.tuples(*[st.fractions(-2, 2, max_denominator=2)] * 2), min_size=4, max_size=6)

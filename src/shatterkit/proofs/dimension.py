@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
-from itertools import count, islice
+
+import numpy as np
 
 from shatterkit.classes.instance import Instance
 from shatterkit.errors import LimitError, OutOfTime, Undecided
@@ -26,11 +27,13 @@ FINITE_DOMAIN = "finite-domain"
 MOST_POINTS_WITH_WITNESSES = 6
 SEARCHING_SHARE = 0.95
 """The rest of the time is for tidying what was found."""
+_MOST_ROUNDS = 20
 _ROUNDS_WITHOUT_A_DEADLINE = 5
 _SECONDS_PER_EFFORT = 1.5
 _SECONDS_FOR_A_CEILING = 0.2
 _EXAMPLE_SIZE = 3
 _FEW_POINTS = 6
+_MOST_COORDINATES_SHOWN = 200
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,9 @@ class Dimension(VCDimension):
             yield self.construction.reason
         if n:
             opening = "For example" if self.construction else f"At least {n}"
-            yield f"{opening}: the class gives all {f'2^{n}' if n > 20 else 1 << n} labellings of {self.points}"
+            total = f"2^{n}" if n > 20 else 1 << n
+            yield f"{opening}: the class gives all {total} labellings of {counted(n, 'point')}."
+            yield f"  {_abridged(self.points)}"
         if self.witnesses and 0 < n <= MOST_POINTS_WITH_WITNESSES:
             yield witness_table(self.witnesses)
         elif n and self.instance.hypotheses.formula_in(self.instance.dimension):
@@ -63,6 +68,12 @@ class Dimension(VCDimension):
             yield "The class has no formula, so no rule can bound it from above."
         if not self.proved:
             yield f"The search shattered no set of {counted(n + 1, 'point')}, which does not prove that there is none."
+
+
+def _abridged(points: PointSet) -> str:
+    shown = max(2, _MOST_COORDINATES_SHOWN // points.dimension)
+    rest = f"; and {len(points) - shown:,} more, which --json lists" if len(points) > shown else ""
+    return f"{points.take(range(min(shown, len(points))))}{rest}"
 
 
 def coordinates_of(instance: Instance) -> tuple[str, ...]:
@@ -81,7 +92,16 @@ def ceiling(instance: Instance) -> int | None:
 def on_domain(instance: Instance) -> Instance | None:
     """The same class on all the points there are, if they are finitely many."""
     domain = instance.hypotheses.domain(instance.dimension)
-    return None if domain is None else Instance(trusted(instance), domain)
+    if domain is None:
+        return None
+    # Searches take the points in order, and those on the axes are the likeliest to be shattered.
+    is_off_the_axes = np.count_nonzero(domain.numerators, axis=1) != 1
+    return Instance(trusted(instance), domain.take(np.argsort(is_off_the_axes, kind="stable")))
+
+
+def domain_step(bound: int, domain: PointSet) -> Step:
+    reason = f"The class is defined on {len(domain):,} points only, so this is a question about those points."
+    return Step(FINITE_DOMAIN, Finding(bound, reason))
 
 
 def vc_everywhere(instance: Instance) -> Dimension:
@@ -91,8 +111,7 @@ def vc_everywhere(instance: Instance) -> Dimension:
         return _illustrated(Dimension(instance, math.inf, math.inf, True, points, construction=construction))
     if finite := on_domain(instance):
         found = vc_on_points(finite, ceiling(instance))
-        reason = f"There are only {len(finite.points):,} points, and a search of their subsets rules out more."
-        proof = Step(FINITE_DOMAIN, Finding(int(found.upper or 0), reason))
+        proof = domain_step(int(found.upper or 0), finite.points)
         points = finite.points.take(found.indices)
         return _illustrated(Dimension(instance, found.lower, found.upper, found.proved, points, proof=proof))
     attempt = Attempt(instance)
@@ -110,7 +129,7 @@ def _illustrated(result: Dimension) -> Dimension:
     n = len(result.points)
     if result.witnesses is None and n <= MOST_POINTS_WITH_WITNESSES:
         with suppress(Undecided):
-            found = find_witnesses(result.instance.hypotheses, result.points, all_labellings(n))
+            found = find_witnesses(trusted(result.instance), result.points, all_labellings(n))
             return replace(result, witnesses=found)
     return result
 
@@ -121,7 +140,7 @@ def part_of_the_time(share: float) -> AbstractContextManager[None]:
 
 def efforts() -> Iterator[int]:
     """For rounds of search that double in length, until the deadline."""
-    return islice((1 << bits for bits in count()), None if seconds_left() < math.inf else _ROUNDS_WITHOUT_A_DEADLINE)
+    return (1 << bits for bits in range(_MOST_ROUNDS if seconds_left() < math.inf else _ROUNDS_WITHOUT_A_DEADLINE))
 
 
 class Attempt:
@@ -145,25 +164,27 @@ class Attempt:
     def proof(self, n: int) -> Step | None:
         return self.prover.known(n) if self.prover else None
 
-    def settle_dimension(self, efforts: Iterator[int]) -> None:
+    def settle_dimension(self, efforts: Iterator[int], enough: float = math.inf) -> None:
+        """Bring the bounds on the VC dimension together, or stop once `enough` points are shattered."""
         with suppress(LimitError):
             step = self.prover.best(0) if self.prover else None
             if step:
                 with suppress(OutOfTime), part_of_the_time(3 / 4):
                     self._raise_lower(0, _FEW_POINTS)
-                    self.search.try_layouts(step.bound, 1 << step.bound, all_or_nothing=True)
+                    n = int(min(step.bound, enough))
+                    self.search.try_layouts(n, 1 << n, all_or_nothing=True)
             if self.prover and self.lower < self.upper:
                 self.prover.count_out()
         with progress("rounds of search") as advance:
             for effort in efforts:
                 for name in AIMED_GROWTH_RULES:
-                    self._raise_lower(effort if name in OPEN_ENDED else 0)
+                    self._raise_lower(effort if name in OPEN_ENDED else 0, enough)
+                    if self.lower >= min(self.upper, enough):
+                        return
                     self._bound_above(name, effort)
-                if self.lower == self.upper:
-                    return
                 advance(1)
 
-    def _raise_lower(self, effort: int, most: float = math.inf) -> None:
+    def _raise_lower(self, effort: int, most: float) -> None:
         while (n := self.lower + 1) <= min(self.upper, most):
             if not (self.search.try_layouts(n, 1 << n, all_or_nothing=True) or self.search.improve(n, 1 << n, effort)):
                 return

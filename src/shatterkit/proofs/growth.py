@@ -6,14 +6,14 @@ from itertools import groupby, islice, takewhile
 from typing import Any
 
 from shatterkit.classes.instance import Instance
-from shatterkit.errors import LimitError, Undecided
-from shatterkit.points.pointset import PointSet
+from shatterkit.errors import LimitError, OutOfTime, Undecided
+from shatterkit.points.pointset import PointSet, check_size
 from shatterkit.proofs.dimension import (
-    FINITE_DOMAIN,
     SEARCHING_SHARE,
     Attempt,
     ceiling,
     coordinates_of,
+    domain_step,
     efforts,
     on_domain,
     part_of_the_time,
@@ -21,7 +21,7 @@ from shatterkit.proofs.dimension import (
 from shatterkit.proofs.lower import MAX_SEARCHED_POINTS, Specimen
 from shatterkit.proofs.polynomials import Fit, fit
 from shatterkit.proofs.rules import AIMED_GROWTH_RULES, OPEN_ENDED
-from shatterkit.proofs.steps import Finding, Step
+from shatterkit.proofs.steps import Step
 from shatterkit.proofs.subject import form_of
 from shatterkit.proofs.unbounded import Construction, construction_for
 from shatterkit.questions.dichotomies import Witnesses
@@ -77,6 +77,7 @@ def _rule(row: ProvedRow) -> str | None:
 def growth_everywhere(instance: Instance, max_n: int) -> GrowthFunction:
     """Prove each value from 1 to `max_n`, or give the bounds reached by the deadline."""
     check_max_n(max_n)
+    check_size(max_n * (max_n + 1) // 2, instance.dimension, "the table of best points")
     sizes = range(1, max_n + 1)
     if construction := construction_for(instance.hypotheses, instance.dimension):
         points = construction.points(max_n, instance.dimension)
@@ -109,23 +110,13 @@ def _on_domain(instance: Instance, finite: Instance, max_n: int) -> GrowthFuncti
     """Past the size of the domain, points must repeat and the count stands still."""
     found, domain = growth_on_points(finite, max_n, ceiling(instance)), finite.points
 
-    def proof(bound: int) -> Step:
-        return Step(
-            FINITE_DOMAIN, Finding(bound, f"There are only {len(domain):,} points; their subsets were searched.")
-        )
-
     rows = []
     for n in range(1, max_n + 1):
         row = found.growth[min(n, len(domain)) - 1]
         assert isinstance(row.points, PointSet)
-        points = row.points.take(_padding(row.n, n))
-        rows.append(ProvedRow(n, row.lower, row.upper, row.proved, points, proof(row.upper)))
-    return GrowthFunction(instance, tuple(rows), found.vc_bound, proof(found.vc_bound or 0))
-
-
-def _padding(size: int, n: int) -> list[int]:
-    """Indices that repeat the last point until there are n."""
-    return [min(index, size - 1) for index in range(n)]
+        points = Specimen(row.points, row.lower).resized(n, row.lower).points
+        rows.append(ProvedRow(n, row.lower, row.upper, row.proved, points, domain_step(row.upper, domain)))
+    return GrowthFunction(instance, tuple(rows), found.vc_bound, domain_step(found.vc_bound or 0, domain))
 
 
 def _upper(attempt: Attempt, n: int) -> int:
@@ -136,22 +127,24 @@ def _upper(attempt: Attempt, n: int) -> int:
 def _settle(attempt: Attempt, sizes: range) -> None:
     search = attempt.search
     with suppress(Undecided), part_of_the_time(1 / 4):
-        attempt.settle_dimension(islice(efforts(), 1))
+        attempt.settle_dimension(islice(efforts(), 1), enough=len(sizes))
     with suppress(LimitError):
         for n in sizes:
             if attempt.prover:
                 attempt.prover.refresh(n)
-    with progress("rows", len(sizes)) as advance:
-        for n in sizes:
-            search.try_layouts(n, _upper(attempt, n), all_or_nothing=n <= attempt.lower)
-            advance(1)
     for effort in efforts():
+        is_laid_out = False
+        with suppress(OutOfTime), part_of_the_time(1 / 2), progress("rows", len(sizes)) as advance:
+            for n in sizes:
+                search.try_layouts(n, _upper(attempt, n), all_or_nothing=n <= attempt.lower)
+                advance(1)
+            is_laid_out = True
         if not (unsettled := [n for n in sizes if search.count(n) < _upper(attempt, n)]):
             break
         stuck: set[str] = set()
         for n in unsettled:
             _settle_row(attempt, n, effort, stuck)
-        if min(unsettled) > MAX_SEARCHED_POINTS and not attempt.was_cut_short:
+        if is_laid_out and min(unsettled) > MAX_SEARCHED_POINTS and not attempt.was_cut_short:
             break
 
 
@@ -176,9 +169,9 @@ def _rows(attempt: Attempt, sizes: range) -> tuple[ProvedRow, ...]:
         if search.count(n) >= max(best.labellings, 1 << min(n, len(shattered.points))):
             best = search.best[n]
         elif n <= len(shattered.points):
-            best = shattered.take(list(range(n)), 1 << n)
+            best = shattered.resized(n, 1 << n)
         else:
-            best = best.take(_padding(len(best.points), n), best.labellings)
+            best = best.resized(n, best.labellings)
         upper = _upper(attempt, n)
         proof = attempt.proof(n) if upper < 1 << n else None
         rows.append(ProvedRow(n, best.labellings, upper, best.labellings == upper, best.points, proof, best.witnesses))

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
+
 from shatterkit.classes.instance import Instance
 from shatterkit.errors import InputError, Undecided
 from shatterkit.formulas.normal_form import normal_form
@@ -19,7 +21,9 @@ from shatterkit.runtime.work import check_time, limits
 
 MAX_SEARCHED_POINTS = 16
 """Past this, only the layouts are tried."""
-_MOST_POINTS_SOLVED = 10
+_MOST_POINTS_SOLVED = 14
+_MOST_POINTS_LISTED = 7
+"""To shatter more, sampling is quicker than even the linear solver."""
 _SECONDS_FOR_THE_SOLVER = 1.0
 
 
@@ -31,10 +35,10 @@ class Specimen(NamedTuple):
     witnesses: Witnesses | None = None
     is_tidy: bool = False
 
-    def take(self, indices: list[int], count: int) -> "Specimen":
-        """Some of the points, perhaps repeated, which are known to have this many labellings."""
-        traces = {"".join(labels[i] for i in indices): found for labels, found in (self.witnesses or {}).items()}
-        return Specimen(self.points.take(indices), count, traces or None)
+    def resized(self, n: int, labellings: int) -> "Specimen":
+        """The first n points, with the last repeated if need be, which are known to have so many labellings."""
+        traces = {labels[:n].ljust(n, labels[-1]): found for labels, found in (self.witnesses or {}).items()}
+        return Specimen(self.points.take(np.arange(n).clip(max=len(self.points) - 1)), labellings, traces or None)
 
 
 class Search:
@@ -108,7 +112,7 @@ class Search:
         check_time()
         with suppress(InputError):
             self.instance.hypotheses.check(points)
-            if self._is_sampled:
+            if self._is_sampled or (self._uses_solver and all_or_nothing and len(points) > _MOST_POINTS_LISTED):
                 witnesses = self._sample(points, all_or_nothing, population)
                 return Specimen(points, len(witnesses), dict(sorted(witnesses.items(), reverse=True)))
             if not all_or_nothing:

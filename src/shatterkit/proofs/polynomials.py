@@ -10,7 +10,7 @@ from shatterkit.classes.routes.sublevel import level_of
 from shatterkit.formulas.conditions import ALWAYS, Atom, all_of, compare
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Polynomial
-from shatterkit.proofs.structure import ONE, Span, cases, features, functions, leading, rules_out, separated
+from shatterkit.proofs.structure import ONE, Span, boundaries, cases, features, functions, leading, rules_out, separated
 
 SPARE_VALUES = 2
 _MOST_DEGREE = 30
@@ -96,7 +96,7 @@ def _free_cuts(form: NormalForm) -> tuple[int, str] | None:
         return None
     large = all_of(*(compare(Polynomial.of(name), ">") for name in sorted(owners)))
     bodies = [case.body for case in cases(form) or ()]
-    sizes = [len({frozenset((cut, ~cut)) for cut in body.atoms()}) for body in bodies]
+    sizes = [len(boundaries(body)) for body in bodies]
     if not bodies or sizes != [len(body.parameters) for body in bodies] or rules_out(large, [~form.where]) is None:
         return None
     return max(sizes), "since only the pattern of runs along a line matters"

@@ -26,6 +26,7 @@ _KEPT = 3000
 _MOVES = 16
 _PATIENCE = 8
 _FARTHEST = 1e6
+_LARGEST = Fraction(10**100)
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.int64]
@@ -151,8 +152,13 @@ class Population:
                     yield code, dict(zip(self.names, exact, strict=True))
 
 
+def _float(number: Fraction) -> float:
+    """A number past the range of floats only makes for poor proposals."""
+    return float(min(max(number, -_LARGEST), _LARGEST)) if number.numerator.bit_length() > 300 else float(number)
+
+
 def floats(points: PointSet) -> Floats:
-    return np.array([[float(x) for x in point] for point in points]).reshape(len(points), points.dimension)
+    return np.array([[_float(x) for x in point] for point in points]).reshape(len(points), points.dimension)
 
 
 def on_equations(where: Condition, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -186,7 +192,7 @@ def _rational_point(equation: Atom) -> dict[str, Fraction] | None:
 
 
 def _like(number: Fraction, example: Any) -> Fraction | float:
-    return number if isinstance(example, Fraction) else float(number)
+    return number if isinstance(example, Fraction) else _float(number)
 
 
 def _value(polynomial: Polynomial, values: Mapping[str, Any]) -> Any:

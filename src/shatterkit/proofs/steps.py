@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from shatterkit.formulas.conditions import Condition
+from shatterkit.formulas.conditions import Condition, Junction
 from shatterkit.formulas.normal_form import NormalForm
+from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.points.pointset import PointSet
 
 
@@ -88,6 +89,19 @@ class Step:
     def to_json(self) -> dict[str, Any]:
         premises = [premise.to_json() for premise in self.premises]
         return {"rule": self.rule, "bound": self.bound, "evidence": dict(self.finding.evidence), "premises": premises}
+
+
+def shown(condition: Condition) -> str:
+    """With each term on the side where it is positive.
+
+    >>> from shatterkit.formulas.conditions import compare
+    >>> shown(compare(Polynomial.of("x1") - Polynomial.of("a") - 2, ">="))
+    'x1 >= a + 2'
+    """
+    if isinstance(condition, Junction):
+        return f"({f' {condition.word} '.join(map(shown, condition.parts))})"
+    left = Polynomial(term for term in condition.polynomial.terms.items() if term[1] > 0)
+    return f"{left} {condition.relation} {left - condition.polynomial}"
 
 
 def listed(items: Sequence[object], most: int = 12) -> str:

@@ -99,6 +99,11 @@ def placed(values: PointSet, features: Iterable[Polynomial]) -> PointSet | None:
     return PointSet.of([point[columns[axis]] if axis in columns else 0 for axis in axes] for point in values)
 
 
+def boundaries(condition: Condition) -> set[Atom]:
+    """The comparisons, with one standing for both itself and its negation."""
+    return {min(atom, ~atom, key=str) for atom in condition.atoms()}
+
+
 def chain_level(condition: Condition) -> Polynomial | None:
     """A quantity, made of parameters, with which the set can only grow; so that the sets are nested.
 

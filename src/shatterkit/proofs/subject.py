@@ -4,10 +4,10 @@ from shatterkit.classes.base import FormulaClass, HypothesisClass
 from shatterkit.classes.catalog.convex import ConvexSets
 from shatterkit.classes.combinations import Combination
 from shatterkit.classes.instance import Instance
-from shatterkit.classes.routes.route import Detour, Route
+from shatterkit.classes.routes.route import Detour, Parameters, Route
 from shatterkit.formulas.formula import Formula
 from shatterkit.formulas.normal_form import NormalForm, normal_form
-from shatterkit.points.pointset import PointSet
+from shatterkit.points.pointset import Labels, PointSet
 
 
 class Stated(FormulaClass):
@@ -24,10 +24,13 @@ class _WithoutClaims(Detour, HypothesisClass):
     """A plug-in's code defines its labellings, but its bounds are only what its author says."""
 
     def __init__(self, plugin: HypothesisClass) -> None:
-        self.plugin = plugin
+        self.plugin, self.name = plugin, str(plugin)
 
     def route(self, dimension: int) -> Route:
         return self.plugin
+
+    def labels(self, parameters: Parameters, points: PointSet) -> Labels | None:
+        return self.plugin.labels(parameters, points)
 
     def vc_bound(self, points: PointSet) -> None:
         return None

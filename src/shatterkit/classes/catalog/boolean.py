@@ -39,6 +39,10 @@ class Conjunctions(Detour, _OnCube):
     def route(self, dimension: int) -> Route:
         return _BOXES
 
+    def vc_bound(self, points: PointSet) -> int:
+        """Each shattered point needs a literal that it alone fails. Of three points, two fail x or two fail not-x."""
+        return max(points.dimension, 2)
+
     def predict(self, parameters: Parameters, point: Point) -> bool:
         bits = dict(zip(indexed_names(len(point)), point, strict=True))
         return all(bits[x] for x in parameters["ones"]) and not any(bits[x] for x in parameters["zeros"])

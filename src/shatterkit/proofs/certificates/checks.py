@@ -1,7 +1,7 @@
 """The checks that a certificate is made of. Each raises `Invalid`, or notes what its claim rests on."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -80,7 +80,7 @@ class Checker:
             return self.rerun
         if self.formula is None:
             raise Invalid("there are parameters, but no formula to put them in")
-        check_witness(self.formula, list(points), labels, record.numbers(key))
+        check_witness(self.formula, _watched(points), labels, record.numbers(key))
         return FRACTIONS
 
     def has_labellings(self, points: PointSet, count: int, record: Record) -> None:
@@ -176,6 +176,12 @@ class Checker:
             require(is_the_same, f"{rule} gives other evidence")
             self._replayed[key] = step
         return self._replayed[key]
+
+
+def _watched(points: PointSet) -> Iterator[Point]:
+    for point in points:
+        check_time()
+        yield point
 
 
 def _bounds_on(finite: Instance, rows: int, most: int | None) -> dict[int, tuple[int, int]]:

@@ -4,7 +4,7 @@ Trusting a witness means trusting this file and the formula evaluator, so nothin
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from shatterkit.formulas.formula import Formula
@@ -31,12 +31,14 @@ def fraction(text: object) -> Fraction:
     return Fraction(text)
 
 
-def check_witness(formula: Formula, points: Sequence[Point], labels: str, parameters: Mapping[str, Fraction]) -> None:
+def check_witness(formula: Formula, points: Iterable[Point], labels: str, parameters: Mapping[str, Fraction]) -> None:
     """The parameters name a hypothesis of the class, and it gives the points these labels."""
-    require(set(parameters) == set(formula.parameters), f"the witness for {labels[:40]} names the wrong parameters")
-    require(formula.allows(parameters, points), f"the class does not allow the parameters given for {labels[:40]}")
-    given = "".join("+" if formula.holds(parameters, point) else "-" for point in points)
-    require(given == labels, f"the parameters given for {labels[:40]} label the points {given[:40]}")
+    witness = f"the witness for {labels[:40]}"
+    require(set(parameters) == set(formula.parameters), f"{witness} names the wrong parameters")
+    require(formula.allows(parameters), f"the class does not allow {witness}")
+    for index, (point, label) in enumerate(zip(points, labels, strict=True)):
+        require(formula.proviso is None or formula.allows(parameters, [point]), f"the class does not allow {witness}")
+        require(formula.holds(parameters, point) == (label == "+"), f"{witness} mislabels the point at index {index}")
 
 
 def check_in_hull(point: Point, weights: Mapping[int, Fraction], points: Sequence[Point], among: Sequence[int]) -> None:

@@ -4,15 +4,16 @@ A rule checks its own premises on the normal form, and gives None if one fails. 
 names, so a name keeps its meaning and its evidence for good. Where bounds tie, the earlier rule explains.
 """
 
-from shatterkit.proofs.rules import counting, geometry, orders, parameters, solving, spaces
+from shatterkit.proofs.rules import counting, geometry, lines, orders, parameters, solving, spaces
 from shatterkit.proofs.steps import Rule
 
 DIMENSION_RULES: dict[str, Rule] = {
     "fixed-set": spaces.fixed_set,
-    "runs": geometry.runs,
+    "runs": lines.runs,
     "nested": geometry.nested,
     "function-space": spaces.function_space,
     "signed-coefficient": spaces.signed_coefficient,
+    "changes": lines.changes,
     "pooled-space": spaces.pooled_space,
     "zero-sets": spaces.zero_sets,
     "equal-sides": geometry.equal_sides,
@@ -23,6 +24,7 @@ GROWTH_RULES: dict[str, Rule] = {
     "all-labellings": counting.all_labellings,
     "sauer": counting.sauer,
     "cover": spaces.cover,
+    "changes": lines.changes,
     "chains": counting.chains,
     "one-parameter": parameters.one_parameter,
     "spheres": parameters.spheres,

@@ -2,8 +2,8 @@
 
 from shatterkit.formulas.conditions import Atom, Junction, all_of, parts_of
 from shatterkit.formulas.polynomial import Polynomial
-from shatterkit.proofs.steps import Finding, Goal, listed
-from shatterkit.proofs.structure import chain_level, direction, features, leading, most_runs, separated
+from shatterkit.proofs.steps import Finding, Goal, listed, shown
+from shatterkit.proofs.structure import chain_level, direction, features, leading, separated
 from shatterkit.results import counted
 
 
@@ -28,10 +28,10 @@ def nested(goal: Goal) -> Finding | None:
     moving = list(dict.fromkeys(str(level) for level in levels.values() if level))
     if all(level is None for level in levels.values()):
         return None
-    m, sides = len(moving), listed([part for part, level in levels.items() if level])
+    m, sides = len(moving), listed([shown(part) for part, level in levels.items() if level])
     if not rest.variables and m == 1:
         reason = (
-            f"The sets ({sides}) are nested: they take in the points in one fixed order. "
+            f"The sets where {sides} are nested: they take in the points in one fixed order. "
             "Of any 2 points, the later cannot be + while the earlier is -."
         )
         return Finding(1, reason, {"levels": moving})
@@ -47,7 +47,7 @@ def nested(goal: Goal) -> Finding | None:
         f"What was left out is {counted(m, 'nested family', 'nested families')} of sets. "
         f"Each adds at most 1, for the point that it reaches last, which makes {bound}."
     )
-    opening = f"First leave out {listed([part for part, level in levels.items() if level is not None])}."
+    opening = f"First leave out {listed([shown(part) for part, level in levels.items() if level is not None])}."
     return Finding(bound, reason, {"levels": moving}, opening=opening)
 
 
@@ -103,23 +103,3 @@ def convex_position(goal: Goal) -> Finding | None:
         f"but there are {k + 1} runs of -."
     )
     return Finding(2 * k + 1, reason, {"plane": plane.names(), "half_planes": k})
-
-
-def runs(goal: Goal) -> Finding | None:
-    """Sets that are at most k intervals of a line have VC dimension at most 2k; so have their complements.
-
-    Alternating labels on 2k + 1 points have k + 1 runs. The line is the one coordinate that the formula names, or
-    the one feature in which it is affine: points with the same value there share a label.
-    """
-    body = goal.form.body
-    is_lifted = len(line := features(body)) == 1
-    if not is_lifted and len(body.coordinates) != 1:
-        return None
-    name = line.names()[0] if is_lifted else min(body.coordinates)
-    plus, minus = most_runs(body, None if is_lifted else name)
-    k, label = min((plus, "+"), (minus, "-"))
-    reason = (
-        f"The label depends only on {name}, and the values labelled {label} form at most {counted(k, 'interval')}. "
-        f"Sort {2 * k + 1} points by {name} and label them alternately, from {label}: that takes {k + 1}."
-    )
-    return Finding(2 * k, reason, {"line": name, "label": label, "intervals": k})

@@ -8,7 +8,7 @@ from shatterkit.formulas.conditions import Atom
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.proofs.steps import Finding, Goal
-from shatterkit.proofs.structure import Span, most_runs
+from shatterkit.proofs.structure import Span, boundaries, most_runs
 from shatterkit.results import counted
 
 
@@ -51,7 +51,7 @@ def spheres(goal: Goal) -> Finding | None:
 @lru_cache(maxsize=256)
 def _spheres(form: NormalForm) -> int:
     """How many each point draws, or 0 if they are not spheres."""
-    names, atoms = form.body.parameters, _boundaries(form)
+    names, atoms = form.body.parameters, _moving(form)
     if not all(atom.is_inequality and atom.polynomial.degree(names) <= 2 for atom in atoms):
         return 0
     squares = Span(
@@ -72,9 +72,8 @@ def _is_definite(quadratic: Polynomial, names: frozenset[str]) -> bool:
     return is_sum_of_squares(quadratic) and len(Span(slopes)) == len(names)
 
 
-def _boundaries(form: NormalForm) -> set[Atom]:
-    """The comparisons that name a parameter, with one for a comparison and its negation."""
-    return {min(atom, ~atom, key=str) for atom in form.body.atoms() if atom.parameters}
+def _moving(form: NormalForm) -> set[Atom]:
+    return {atom for atom in boundaries(form.body) if atom.parameters}
 
 
 def arrangement(goal: Goal) -> Finding | None:
@@ -97,7 +96,7 @@ def arrangement(goal: Goal) -> Finding | None:
 @lru_cache(maxsize=256)
 def _hyperplanes(form: NormalForm) -> tuple[int, int, int]:
     """How many there are for each point, how many there are besides, and the dimension that they lie in."""
-    atoms = _boundaries(form)
+    atoms = _moving(form)
     sides = [(1 if atom.is_inequality else 2, bool(atom.coordinates)) for atom in atoms]
     coefficients: list[Polynomial] = [
         coefficient - coefficient.constant

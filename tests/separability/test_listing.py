@@ -99,6 +99,13 @@ def test_ties_stay_in_the_kernel(monkeypatch):
     assert len(rows) == len(distinct(rows)) == count_chambers(vectors)
 
 
+@given(vector_arrays(max_n=6), st.sampled_from([10**7, 10**17]), st.sampled_from([-2, 1, 3]))
+def test_first_vectors_that_nearly_coincide(vectors, long, multiple):
+    rows = vectors.astype(object)
+    rows[1:2] += long * multiple * rows[:1][: len(rows) - 1]
+    assert rows_with(rows, PLAIN_CHAMBERS=0, WORTH_LOADING=0) == rows_with(rows) == labellings(rows)
+
+
 @pytest.mark.parametrize("block_words", [1, 20, BLOCK_WORDS])
 def test_repeated_points_on_a_line(block_words):
     points = np.random.default_rng(0).integers(-40, 40, 150)

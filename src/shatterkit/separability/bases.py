@@ -63,6 +63,8 @@ class Branch(NamedTuple):
         reduced = [primitive(row) for row in rows]
         if prod(row[lead] for row, lead in zip(reduced, leads, strict=True)) < scale:
             rows, leads, scale = echelon(np.array(reduced, dtype=object))
+        if len(rows) > 2:
+            rows[0] = _unlike(rows[0], rows[1])
         return cls(rows, scale, leads, [], range(leads[-1], len(vectors)))
 
     @property
@@ -151,6 +153,17 @@ class Branch(NamedTuple):
                 members = self._members_with(choice, 1, along, followers ^ along)
                 yield from _labellings(plus & ~followers, members)
             plus ^= followers
+
+
+def _unlike(first: list[int], second: list[int]) -> list[int]:
+    """The first row, less its large part along the second, which would leave floats unable to tell slopes apart.
+
+    That happens when the first vectors nearly coincide. No pivot is ever taken in the first row, and its signs
+    count only where the other leads' rows are zero, so it may be sheared freely.
+    """
+    x, y = max(zip(first, second, strict=True), key=lambda pair: abs(pair[1]))
+    rest = pivoted([first, second], 1, [x, y], 1)[0]
+    return rest if max(map(abs, rest)) << 20 < abs(x * y) else first
 
 
 def _signs(row: list[int]) -> tuple[int, int]:

@@ -6,7 +6,7 @@ import pytest
 
 import shatterkit as sk
 from shatterkit.classes.instance import Instance
-from shatterkit.proofs.dimension import Attempt
+from shatterkit.proofs.attempt import Attempt
 
 slow = pytest.mark.slow
 

@@ -8,16 +8,8 @@ from typing import Any
 from shatterkit.classes.instance import Instance
 from shatterkit.errors import LimitError, OutOfTime, Undecided
 from shatterkit.points.pointset import PointSet, check_size
-from shatterkit.proofs.dimension import (
-    SEARCHING_SHARE,
-    Attempt,
-    ceiling,
-    coordinates_of,
-    domain_step,
-    efforts,
-    on_domain,
-    part_of_the_time,
-)
+from shatterkit.proofs.attempt import SEARCHING_SHARE, Attempt, efforts, part_of_the_time
+from shatterkit.proofs.dimension import ceiling, coordinates_of, domain_step, on_domain
 from shatterkit.proofs.lower import MAX_SEARCHED_POINTS, Specimen
 from shatterkit.proofs.polynomials import Fit, fit
 from shatterkit.proofs.rules import AIMED_GROWTH_RULES, OPEN_ENDED
@@ -109,7 +101,6 @@ def _refutes(row: ProvedRow, fitted: Fit) -> bool:
 def _on_domain(instance: Instance, finite: Instance, max_n: int) -> GrowthFunction:
     """Past the size of the domain, points must repeat and the count stands still."""
     found, domain = growth_on_points(finite, max_n, ceiling(instance)), finite.points
-
     rows = []
     for n in range(1, max_n + 1):
         row = found.growth[min(n, len(domain)) - 1]
@@ -128,11 +119,10 @@ def _settle(attempt: Attempt, sizes: range) -> None:
     search = attempt.search
     with suppress(Undecided), part_of_the_time(1 / 4):
         attempt.settle_dimension(islice(efforts(), 1), enough=len(sizes))
-    with suppress(LimitError):
-        for n in sizes:
-            if attempt.prover:
-                attempt.prover.refresh(n)
     for effort in efforts():
+        if attempt.prover:
+            with suppress(LimitError):
+                attempt.prover.tabulate(sizes)
         is_laid_out = False
         with suppress(OutOfTime), part_of_the_time(1 / 2), progress("rows", len(sizes)) as advance:
             for n in sizes:

@@ -1,6 +1,6 @@
 """Upper bounds: applying the rules to find a proof, and applying them again to check one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from shatterkit.formulas.normal_form import NormalForm
@@ -56,9 +56,12 @@ class Prover:
         """The best that has been found so far. This does no work, so it is safe past the deadline."""
         return self._known.get((self.form, n))
 
-    def refresh(self, n: int) -> None:
-        """Give Sauer's lemma another turn, in case the bound on the VC dimension has fallen since its first."""
-        self.attempt("sauer", n, 0)
+    def tabulate(self, sizes: Iterable[int]) -> None:
+        """Bound each size in turn. One that falls short of 2ⁿ bounds the VC dimension, and so the later sizes."""
+        for n in sizes:
+            self.attempt("sauer", n, 0)
+            if (dimension := self.known(0)) is None or n <= dimension.bound:
+                self.attempt("counting", 0, n - 1)
 
     def _best(self, form: NormalForm, n: int) -> Step | None:
         if (form, n) not in self._known:

@@ -18,6 +18,7 @@ from itertools import combinations
 import numpy as np
 
 from shatterkit.classes.base import FiniteClass, HypothesisClass
+from shatterkit.classes.guards import FaultyPlugin
 from shatterkit.classes.instance import DEFAULT_DIMENSION
 from shatterkit.classes.naming import ClassLike, as_class
 from shatterkit.classes.plugins import describe_failure
@@ -166,6 +167,8 @@ def sample_points(hypotheses: HypothesisClass, most: int = 5) -> Iterator[PointS
             points = PointSet.of(shape, d) if domain is None else domain.take(chooser.choices(range(len(domain)), k=n))
             try:
                 hypotheses.check(points)
+            except FaultyPlugin:
+                raise
             except InputError:
                 continue
             yield points
@@ -174,6 +177,8 @@ def sample_points(hypotheses: HypothesisClass, most: int = 5) -> Iterator[PointS
 def _fault(contract: Contract, hypotheses: HypothesisClass, points: PointSet) -> str | None:
     try:
         return next(contract(hypotheses, points), None)
+    except FaultyPlugin as error:
+        return str(error)
     except InputError:
         return None  # Refusing input, with a reason, breaks no contract.
     except Exception as error:

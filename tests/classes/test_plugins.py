@@ -50,3 +50,23 @@ def test_a_broken_plugin_is_refused(tmp_path, source, message):
     (tmp_path / "mine.py").write_text(f"import shatterkit as sk\n{source}\n")
     with pytest.raises(sk.InputError, match=message):
         sk.as_class(f"{tmp_path}/mine.py:Mine")
+
+
+FINITE = "class Mine(sk.FiniteClass):\n def candidates(self, points): return {}\n def predict(self, p, x): return {}"
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("class Mine(sk.HypothesisClass):\n def realize(self, points, labels): return False", "gave False; it must"),
+        ("class Mine(sk.FormulaClass):\n def formula(self, d): pass", "formula gave None; it must give text"),
+        (FINITE.format("[{}]", "x[0] % 0"), r"predict failed: ZeroDivisionError.*mine.py, line 4"),
+        (FINITE.format("[{}]", "None"), "predict gave None; it must give True or False"),
+        (FINITE.format("range(3)", "True"), "candidates gave 0; it must give dicts"),
+        (FINITE.format("[]", "True"), "candidates gave nothing"),
+    ],
+)
+def test_a_slip_in_a_plugin_is_named_and_never_taken_for_an_answer(tmp_path, source, message):
+    (tmp_path / "mine.py").write_text(f"import shatterkit as sk\n{source}\n")
+    with pytest.raises(sk.InputError, match=message):
+        sk.count(f"{tmp_path}/mine.py:Mine", "1; 2; 3")

@@ -9,6 +9,7 @@ from itertools import islice
 
 import numpy as np
 
+from shatterkit.classes.guards import guard
 from shatterkit.classes.routes.combined import Reparametrized, merged
 from shatterkit.classes.routes.planner import plan
 from shatterkit.classes.routes.route import Detour, Parameters, Route
@@ -35,6 +36,9 @@ class HypothesisClass(Route):
     """What to type for this class; by default the name of the Python class."""
     rule = ""
     """Where the label is +1, in words that follow "+1 where"."""
+
+    def __init_subclass__(cls) -> None:
+        guard(cls)
 
     def __str__(self) -> str:
         return self.name or type(self).__name__
@@ -117,6 +121,7 @@ class FormulaClass(Detour, HypothesisClass):
     """A condition that the parameters must make true at every point."""
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         if isinstance(text := vars(cls).get("formula"), str) and "dimension" not in vars(cls):
             cls.dimension = _parse(text).dimension
 

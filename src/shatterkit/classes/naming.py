@@ -19,6 +19,7 @@ ClassLike = str | HypothesisClass | type[HypothesisClass] | Family
 
 _CALL = re.compile(r"(?:(?P<file>[^()]+\.py):)?(?P<name>[A-Za-z][\w-]*)\s*(?:\((?P<arguments>.*)\))?", re.DOTALL)
 _OPTION = re.compile(r"(\w+)\s*=\s*(-?[0-9]{1,18}|true|false)", re.IGNORECASE)
+_VARIADIC = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
 
 
 def as_class(source: ClassLike, *, allow_plugins: bool = True) -> HypothesisClass:
@@ -33,7 +34,7 @@ def as_class(source: ClassLike, *, allow_plugins: bool = True) -> HypothesisClas
         return Listed(source)
     if isinstance(source, str):
         return _read(source, allow_plugins, depth=0)
-    return _complete(source() if isinstance(source, type) else source)
+    return _complete(source() if isinstance(source, type) and issubclass(source, HypothesisClass) else source)
 
 
 def _read(text: str, allow_plugins: bool, depth: int) -> HypothesisClass:
@@ -45,6 +46,8 @@ def _read(text: str, allow_plugins: bool, depth: int) -> HypothesisClass:
         raise InputError("the class is empty; type a name such as affine, or a formula such as 'x >= t'")
     if depth and text[0] == text[-1] in "'\"":
         text = text[1:-1]
+    if text.endswith(".py"):
+        raise InputError(f"name the class in the file too, as in {text[-60:]}:MyClass")
     call = _CALL.fullmatch(text)
     arguments = _split(call["arguments"] or "") if call else None
     if call is None or arguments is None or call["name"] in ("not", *FUNCTIONS):
@@ -78,13 +81,14 @@ def _kind(file: str | None, name: str, allow_plugins: bool) -> Any:
         raise unknown("class", name, [*CATALOG, *COMBINATIONS, *entries])
     if not allow_plugins:
         raise InputError(f"{name} is a plug-in, and loading it would run its code; only `check --allow-plugins` does")
-    return plugins.load_from_file(file, name) if file else entries[name].load()
+    return plugins.load_from_file(file, name) if file else plugins.load_installed(entries[name])
 
 
 def _configured(kind: Any, name: str, arguments: list[str]) -> HypothesisClass:
     if not (isinstance(kind, type) and issubclass(kind, HypothesisClass)):
         raise _not_a_class(name)
-    known = inspect.signature(kind).parameters
+    parameters = inspect.signature(kind).parameters.items()
+    known = {key: option for key, option in parameters if option.kind not in _VARIADIC}
     options: dict[str, int] = {}
     for argument in arguments:
         if not (option := _OPTION.fullmatch(argument)):
@@ -118,11 +122,14 @@ def _complete(hypotheses: object) -> HypothesisClass:
     base = next(base for base in (FormulaClass, FiniteClass, HypothesisClass) if isinstance(hypotheses, base))
     needs = {FormulaClass: ["formula"], FiniteClass: ["predict", "candidates"], HypothesisClass: ["realize"]}[base]
     for member in needs:
-        if getattr(type(hypotheses), member, vars(hypotheses).get(member)) is getattr(base, member, None):
+        given = getattr(type(hypotheses), member, vars(hypotheses).get(member))
+        if given is getattr(base, member, None):
             raise InputError(
                 f"{hypotheses} must define {member}: a FormulaClass needs a formula, a HypothesisClass needs "
                 "realize, and a FiniteClass needs predict and candidates"
             )
+        if not (callable(given) or (member == "formula" and isinstance(given, str))):
+            raise InputError(f"{member} of {hypotheses} must be a method, not a {type(given).__name__}")
     return hypotheses
 
 

@@ -138,6 +138,12 @@ def test_a_closed_pipe_ends_quietly():
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+@pytest.mark.parametrize(("rest", "status"), [("'cube(2)' >&-", 0), ("'cube(2)' 2>&-", 0), ("- <&-", 2)])
+def test_a_closed_stream_is_an_empty_one(rest, status):
+    assert subprocess.run(f"{shlex.join(SHATTER)} count affine {rest}", shell=True).returncode == status
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 def test_long_work_shows_progress_and_stops_at_ctrl_c_leaving_the_old_file(tmp_path):
     (old := tmp_path / "out.txt").write_text("old")

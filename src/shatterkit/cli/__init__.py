@@ -53,6 +53,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _say(f"error: {error.format_message()}", Status.BAD_INPUT)
     except InputError as error:
         return _say(f"error: {error}", Status.BAD_INPUT)
+    except OSError as error:
+        return _say(f"error: {error}", Status.BAD_INPUT)
     except MemoryError:
         return _say("error: out of memory; try fewer points", Status.BAD_INPUT)
     except Undecided as error:
@@ -68,6 +70,9 @@ def _say(message: str, status: int) -> int:
 
 def main() -> NoReturn:
     sys.set_int_max_str_digits(0)  # Input has limits of its own, and an exact answer may be long.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal can show σ or a name from a file.
     # Starting a thread for each core is much of numpy's import time, and nothing here multiplies big matrices.

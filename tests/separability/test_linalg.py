@@ -2,9 +2,11 @@ from fractions import Fraction
 from math import gcd
 
 import numpy as np
+import pytest
 from arrangements import vector_arrays
 from hypothesis import given
 
+from shatterkit.separability import linalg
 from shatterkit.separability.linalg import independent_rows, lines, null_space, products, quotient
 
 
@@ -49,3 +51,11 @@ def test_large_ranks_do_not_trust_a_residue_of_zero():
     vectors[5] = vectors[1] - 3 * vectors[4]
     assert independent_rows(vectors) == [i for i in range(12) if i != 5]
     assert len(independent_rows(vectors.T)) == 11
+
+
+@given(vector_arrays(max_n=12))
+def test_flint_gives_the_same_null_space_and_basis(vectors):
+    plain = null_space(vectors), independent_rows(vectors)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(linalg, "_LARGE_RANK", 0)
+        assert (null_space(vectors), independent_rows(vectors)) == plain

@@ -15,6 +15,8 @@ Matrix = list[list[int]]
 
 _PRIME = 2**31 - 1
 _SMALL_RANK = 8
+_LARGE_RANK = 32
+_MOST_MODULAR_BITS = 10**9
 
 
 def primitive(vector: Sequence[int]) -> Vector:
@@ -76,13 +78,30 @@ def echelon(matrix: Integers) -> Echelon:
     return Echelon(rows[: len(leads)], leads, scale)
 
 
+def modular_echelon(matrix: Integers) -> Echelon:
+    """By FLINT, whose modular methods suit large matrices. Here the scale need not be a minor."""
+    from flint import fmpz_mat
+
+    reduced, scale, rank = fmpz_mat(matrix.tolist()).rref()
+    sign = -1 if scale < 0 else 1
+    rows = [[sign * int(entry) for entry in row] for row in reduced.tolist()[:rank]]
+    return Echelon(rows, [next(lead for lead, entry in enumerate(row) if entry) for row in rows], abs(int(scale)))
+
+
+def _quickest_echelon(matrix: Integers) -> Echelon:
+    """FLINT repays the time to import it only on a large matrix, and cannot be interrupted on a huge one."""
+    rank = min(matrix.shape)
+    suits = rank > _LARGE_RANK and matrix.size * rank * magnitude(matrix).bit_length() < _MOST_MODULAR_BITS
+    return modular_echelon(matrix) if suits else echelon(matrix)
+
+
 def null_space(matrix: Integers) -> list[Vector]:
     """A basis of primitive vectors for the w with matrix · w = 0.
 
     >>> null_space(np.array([[2, 4, 1], [4, 8, 3]]))
     [(-2, 1, 0)]
     """
-    rows, leads, scale = echelon(matrix)
+    rows, leads, scale = _quickest_echelon(matrix)
     basis = []
     for free in sorted(set(range(matrix.shape[1])).difference(leads)):
         vector = [0] * matrix.shape[1]
@@ -103,8 +122,8 @@ def independent_rows(vectors: Integers) -> list[int]:
     if rank > _SMALL_RANK and _is_surely_invertible(vectors[:rank, :rank]):
         return list(range(rank))
     # The first few rows usually span everything, and then the others need no look.
-    leads = echelon(vectors[: 2 * rank].T).leads
-    return leads if len(leads) == rank or len(vectors) <= 2 * rank else echelon(vectors.T).leads
+    leads = _quickest_echelon(vectors[: 2 * rank].T).leads
+    return leads if len(leads) == rank or len(vectors) <= 2 * rank else _quickest_echelon(vectors.T).leads
 
 
 def _is_surely_invertible(square: Integers) -> bool:

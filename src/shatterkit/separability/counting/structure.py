@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatterkit.points.pointset import Integers, narrowed
-from shatterkit.separability.linalg import products
+from shatterkit.separability.linalg import modular_echelon, products
 
 Indices = NDArray[np.intp]
 
@@ -93,11 +93,7 @@ def frame(vectors: Integers) -> Frame:
 
 
 def _echelon(matrix: Integers) -> Integers:
-    """A multiple of the reduced row echelon form, by FLINT, whose modular methods suit large matrices."""
-    from flint import fmpz_mat
-
-    reduced, _, rank = fmpz_mat(matrix.tolist()).rref()
-    return np.array([list(map(int, row)) for row in reduced.tolist()[:rank]], dtype=object)
+    return np.array(modular_echelon(matrix).rows, dtype=object)
 
 
 def _leads(rows: Integers) -> Indices:

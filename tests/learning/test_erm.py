@@ -71,3 +71,14 @@ def test_labels_come_from_the_file_or_the_option(tmp_path, capsys):
         assert json.loads(capsys.readouterr().out)["errors"] == errors
     with pytest.raises(sk.InputError, match="labels"):
         sk.erm("thresholds", [1, 2])
+
+
+def test_a_search_that_runs_out_of_time_at_once_still_has_a_hypothesis():
+    class Endless(sk.HypothesisClass):
+        def realize(self, points, labels):
+            if labels.any():
+                raise sk.OutOfTime("ran out of time")
+            return {}
+
+    best = sk.erm(Endless, "grid(5,5)", "+++" + "-" * 22)
+    assert (best.errors, best.optimal) == (3, False)

@@ -104,7 +104,15 @@ class Optimiser:
         listing = search_listing(record, self.hypotheses, self.points)
         conflicts = best_first(record, conflict_node(record, oracle))
         is_short = (self._size or 2 ** len(self.points)) <= FEW_LABELLINGS
-        return [listing, conflicts] if is_short else [conflicts, listing]
+        return [listing, conflicts] if is_short else [self._constants(record), conflicts, listing]
+
+    def _constants(self, record: Record) -> Search:
+        """A first hypothesis, so that there is one to report however slow the other searches are."""
+        for label in (False, True):
+            labels = np.full(len(self.points), label)
+            if self.hypotheses.realize(self.points, labels) is not None:
+                record.offer(labels != record.wanted)
+            yield
 
 
 def _cases(route: Route, points: PointSet) -> list[_Case]:

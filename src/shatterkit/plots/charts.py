@@ -1,6 +1,8 @@
 """Charts of the answers that are tables."""
 
 import math
+from collections.abc import Sequence
+from fractions import Fraction
 from itertools import cycle, groupby
 from typing import Any
 
@@ -30,6 +32,7 @@ from shatterkit.questions.growth import Growth
 from shatterkit.results import counted
 
 _MOST_VALUES_WRITTEN = 14
+_BINS = 16
 _DASHES = ((5, 2), (1, 1.5), (5, 1.5, 1, 1.5))
 _BESIDE = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
 
@@ -77,12 +80,21 @@ def draw_growth(result: Growth, ax: Axes | None) -> Axes:
     return ax
 
 
+def _bin_edges(values: Sequence[Fraction], least_range: float) -> list[float]:
+    """The values are multiples of one step. Each bin holds as many of those, or else the bars would look ragged."""
+    step = Fraction(1, math.lcm(*(value.denominator for value in values)))
+    if not (largest := max(values)):
+        return [0, least_range / _BINS]
+    width = step * math.ceil(largest / step / _BINS)
+    return [float(k * width - step / 2) for k in range(largest // width + 2)]
+
+
 def draw_gap(result: Gap, ax: Axes | None) -> Axes:
     """The measured gaps, their quantile, and what each theorem promises for it."""
     ax = _chart(ax, "largest |true risk − empirical risk| over the class", "samples")
     gaps, quantile = [float(gap) for gap in result.gaps], float(result.quantile)
     reach = 1.08 * (max(gaps + [bound for bound in result.bounds.values() if bound < 1]) or 1)
-    ax.hist(gaps, bins=16, range=(0, max(gaps) or reach / 4), color=REGION, edgecolor=PLUS, histtype="stepfilled")
+    ax.hist(gaps, bins=_bin_edges(result.gaps, reach / 4), color=REGION, edgecolor=PLUS, histtype="stepfilled")
     share = f"{100 - 100 * result.failure:g}%"
     ax.axvline(quantile, color=INK, linewidth=1.4, label=f"measured, at {share}: {quantile:.3g}")
     for (name, bound), colour, dashes in zip(result.bounds.items(), cycle(SERIES[1:]), cycle(_DASHES)):

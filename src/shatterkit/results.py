@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, is_dataclass
 from enum import IntEnum
+from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -36,6 +39,21 @@ class Table:
 Report = Iterator[str | Table]
 
 
+_printing = RLock()
+
+
+@contextmanager
+def _any_length() -> Iterator[None]:
+    """Lift Python's limit on the digits that it prints, since an exact answer may be long."""
+    with _printing:
+        limit = sys.get_int_max_str_digits()
+        sys.set_int_max_str_digits(0)
+        try:
+            yield
+        finally:
+            sys.set_int_max_str_digits(limit)
+
+
 class Result:
     """A frozen dataclass that can explain itself. Its fields are its JSON keys.
 
@@ -50,6 +68,7 @@ class Result:
     def status(self) -> Status:
         return Status.ANSWERED
 
+    @_any_length()
     def to_json(self) -> dict[str, Any]:
         keys = _fields(self)
         return keys | (keys.pop("instance", None) or {})
@@ -66,9 +85,11 @@ class Result:
         if (instance := getattr(self, "instance", None)) is not None:
             yield from str(instance).splitlines()
 
+    @_any_length()
     def __str__(self) -> str:
         return "\n".join(map(str, self.full_report()))
 
+    @_any_length()
     def _repr_html_(self) -> str:
         from html import escape
 

@@ -1,5 +1,6 @@
 """Every fast route against the solver alone, or against a few lines of brute force."""
 
+import sys
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
@@ -157,3 +158,60 @@ def test_a_combination_past_memory_is_refused(monkeypatch):
     monkeypatch.setattr(combined, "BLOCK_WORDS", 8)
     with pytest.raises(sk.LimitError, match="too many to hold in memory"):
         sk.count("union(affine, affine)", "grid(3,3)")
+
+
+@pytest.mark.parametrize("name", ["rectangles", "squares", "stumps"])
+@settings(max_examples=settings.default.max_examples // 2)
+@given(rows=st.lists(st.lists(st.integers(0, 5), min_size=5, max_size=5), min_size=1, max_size=5))
+def test_few_points_in_many_dimensions_match_the_solver(name, rows):
+    points = sk.as_points(rows)
+    assert sk.dichotomies(name, points) == by_solver(name, points)
+
+
+def test_boxes_on_the_cube_are_its_faces_and_the_empty_set():
+    assert sk.count("rectangles", "cube(8)") == 3**8 + 1
+
+
+@pytest.mark.parametrize("size", [5, 2**20, 2**30, 2**31, 2**61])
+def test_many_points_are_lifted_without_overflow(size):
+    rows = [(size - i, i * i % 7 - size) for i in range(120)]
+    norms = [3 * x * x + y * y for x, y in rows]
+    middle = sorted(norms)[60]
+    found = sk.realize("3*x^2 + y^2 >= r", rows, [norm >= middle for norm in norms])
+    assert found.parameters == {"r": middle}
+
+
+def test_numbers_longer_than_python_prints_reach_the_solver_and_the_report():
+    limit = sys.get_int_max_str_digits()
+    found = sk.realize("x^3 == a or x^3 == 2*a", [10**1500, 1], "+-")
+    assert found.parameters["a"] in (10**4500, 10**4500 // 2)
+    assert "0" * 4499 in str(found) and "0" * 4499 in found.to_json()["parameters"]["a"]
+    assert sys.get_int_max_str_digits() == limit
+    with pytest.raises(sk.LimitError, match="digits"):
+        sk.as_points([[10**5000]])
+
+
+def test_finite_families_combine_over_their_own_elements():
+    singles = sk.Family.from_sets([{"a"}, {"b"}, {"c"}])
+    assert sorted(sk.dichotomies(sk.complement(singles))) == ["++-", "+-+", "-++"]
+    assert sk.count(sk.union(singles, singles)) == 6
+    for other in (sk.Family.from_sets([{"d"}, {"e"}, {"f"}]), "intervals"):
+        with pytest.raises(sk.InputError, match="same elements"):
+            sk.union(singles, other)
+
+
+def test_growth_counts_repeats_only_to_make_up_the_numbers():
+    rows = sk.growth("thresholds", [0] * 5000 + [2, 1], max_n=5).growth
+    assert [(row.lower, row.upper, len(row.points)) for row in rows] == [
+        (min(n + 1, 4),) * 2 + (n,) for n in range(1, 6)
+    ]
+
+
+@pytest.mark.parametrize("name", ["union(discs, discs)", "(x-a)^2 + (y-b)^2 <= r^2 and y >= c*x"])
+@settings(max_examples=settings.default.max_examples // 4)
+@given(data=st.data())
+def test_parts_listed_on_a_few_points_decide_a_labelling_of_all(name, data):
+    family = sk.dichotomies(name, "grid(4,4)")
+    labels = family.to_numpy()[data.draw(st.integers(0, len(family) - 1))]
+    labels[data.draw(st.integers(0, 15))] *= -1
+    assert bool(sk.realize(name, "grid(4,4)", labels)) == (labels in family)

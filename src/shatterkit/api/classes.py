@@ -1,8 +1,11 @@
 """Naming and combining classes."""
 
 from shatterkit.classes.base import HypothesisClass
-from shatterkit.classes.combinations import Either, Intersection, Negation, Signed, Union
+from shatterkit.classes.combinations import Combination, Either, Intersection, Negation, Signed, Union
+from shatterkit.classes.listed import Listed
 from shatterkit.classes.naming import ClassLike, as_class
+from shatterkit.errors import InputError
+from shatterkit.families.family import Family
 
 
 def union(*operands: ClassLike) -> HypothesisClass:
@@ -12,22 +15,22 @@ def union(*operands: ClassLike) -> HypothesisClass:
     >>> sk.count(union("thresholds", complement("thresholds")), [1, 2, 3])
     7
     """
-    return Union(*map(as_class, operands))
+    return _combined(Union, *operands)
 
 
 def intersection(*operands: ClassLike) -> HypothesisClass:
     """Intersections of one region from each class."""
-    return Intersection(*map(as_class, operands))
+    return _combined(Intersection, *operands)
 
 
 def complement(operand: ClassLike) -> HypothesisClass:
     """The same hypotheses, with the labels the other way round."""
-    return Negation(as_class(operand))
+    return _combined(Negation, operand)
 
 
 def either(*operands: ClassLike) -> HypothesisClass:
     """The hypotheses of all the classes, pooled."""
-    return Either(*map(as_class, operands))
+    return _combined(Either, *operands)
 
 
 def signed(operand: ClassLike) -> HypothesisClass:
@@ -37,4 +40,19 @@ def signed(operand: ClassLike) -> HypothesisClass:
     >>> sk.count(signed("thresholds"), [1, 2, 3])
     6
     """
-    return Signed(as_class(operand))
+    return _combined(Signed, operand)
+
+
+def _combined(kind: type[Combination], *operands: ClassLike) -> HypothesisClass:
+    """Finite families combine into a finite family, element by element."""
+    classes = list(map(as_class, operands))
+    listed = [operand for operand in classes if isinstance(operand, Listed)]
+    if not listed:
+        return kind(*classes)
+    sets, points = listed[0].sets, listed[0].points
+    if len(listed) < len(classes) or any(list(other.sets.names) != list(sets.names) for other in listed):
+        raise InputError(
+            "a finite family combines only with families over the same elements, in the same order; "
+            "pass them to Family.from_sets as `elements`"
+        )
+    return Listed(Family(kind(*classes).family(points).rows, sets.n, sets.names))

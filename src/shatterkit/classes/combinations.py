@@ -87,8 +87,7 @@ class _Junction(Combination):
 
     def combine(self, parts: Sequence[Route], dimension: int) -> Route:
         formula = self.formula_in(dimension)
-        is_linear = formula is not None and (form := normal_form(formula)).is_linear
-        return Joined(self.connective, parts, Solving(form) if is_linear else None)
+        return Joined(self.connective, parts, None if formula is None else Solving(normal_form(formula)))
 
 
 class Union(_Junction):

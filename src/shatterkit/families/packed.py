@@ -86,13 +86,13 @@ def distinct(rows: Rows) -> Rows:
     """Each row once, in an order that depends only on which rows occur."""
     if rows.shape[1] == 1:
         rows = np.sort(rows, axis=0)
-        return rows[_first_of_run(rows)]
+        return rows[first_of_run(rows)]
     # Sorting one hash is far quicker than sorting whole rows, and rows are still compared in full.
     hashes = _hashes(rows)
     order = np.argsort(hashes)
     rows, hashes = rows[order], hashes[order]
-    first = _first_of_run(rows)
-    collided = first.sum() != _first_of_run(hashes[:, None]).sum()
+    first = first_of_run(rows)
+    collided = first.sum() != first_of_run(hashes[:, None]).sum()
     return np.unique(rows, axis=0) if collided else rows[first]
 
 
@@ -104,7 +104,7 @@ def _hashes(rows: Rows) -> Rows:
     return hashes
 
 
-def _first_of_run(rows: Rows) -> Labels:
+def first_of_run(rows: Rows) -> Labels:
     first = np.ones(len(rows), dtype=np.bool_)
     first[1:] = (rows[1:] != rows[:-1]).any(axis=1)
     return first

@@ -11,6 +11,10 @@ from shatterkit.formulas.names import indexed_names
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.formulas.tree import COMPARISONS
 from shatterkit.points.pointset import Integers, Labels, Point, PointSet, narrowed
+from shatterkit.runtime.work import check_time
+from shatterkit.separability.linalg import magnitude
+
+_FEW_POINTS = 100
 
 
 def values_on(polynomial: Polynomial, points: PointSet) -> tuple[Integers, int]:
@@ -20,11 +24,18 @@ def values_on(polynomial: Polynomial, points: PointSet) -> tuple[Integers, int]:
         axes = [int(name[1:]) - 1 for name in monomial]
         terms.append((axes, factor.numerator, factor.denominator * math.prod(points.denominators[a] for a in axes)))
     common = math.lcm(*(denominator for _, _, denominator in terms))
-    total = np.zeros(len(points), dtype=object)
-    for axes, numerator, denominator in terms:
-        columns = (points.numerators[:, axis].astype(object) for axis in axes)
-        total += math.prod(columns, start=numerator * (common // denominator))
+    scaled = [(axes, numerator * (common // denominator)) for axes, numerator, denominator in terms]
+    kind = np.int64 if len(points) > _FEW_POINTS and _ceiling(scaled, points) < 2**62 else object
+    total = np.zeros(len(points), dtype=kind)
+    for axes, multiple in scaled:
+        total += math.prod((points.numerators[:, axis].astype(kind) for axis in axes), start=multiple)
     return narrowed(total), common
+
+
+def _ceiling(terms: list[tuple[list[int], int]], points: PointSet) -> int:
+    """No partial product or sum of these terms is larger, at any of the points."""
+    sizes = {axis: magnitude(points.numerators[:, axis]) or 1 for axes, _ in terms for axis in axes}
+    return sum(abs(factor) * math.prod(sizes[axis] for axis in axes) for axes, factor in terms)
 
 
 def labels_on(condition: Condition, parameters: Mapping[str, Fraction], points: PointSet) -> Labels:
@@ -41,4 +52,5 @@ def labels_on(condition: Condition, parameters: Mapping[str, Fraction], points: 
 
 def at_point(condition: Condition, point: Point) -> Condition:
     """What the condition asks of the parameters at one point."""
+    check_time()
     return substitute(condition, dict(zip(indexed_names(len(point)), point, strict=True)))

@@ -111,7 +111,7 @@ class Polynomial:
         return isinstance(other, Polynomial) and self.terms == other.terms
 
     def __hash__(self) -> int:
-        return hash(tuple(self.terms))
+        return hash((*self.terms, *(factor.numerator for factor in self.terms.values())))
 
     def __repr__(self) -> str:
         terms = [_show_term(*term) for term in sorted(self.terms.items(), key=lambda term: -len(term[0]))]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -37,8 +38,9 @@ def symbol(name: str) -> str:
 
 
 def number(value: Fraction) -> str:
-    size = f"{abs(value.numerator)}.0"
-    size = size if value.denominator == 1 else f"(/ {size} {value.denominator}.0)"
+    # Python limits the digits of an integer that it turns into text or back, but not those of a Decimal.
+    size = f"{Decimal(abs(value.numerator))}.0"
+    size = size if value.denominator == 1 else f"(/ {size} {Decimal(value.denominator)}.0)"
     return f"(- {size})" if value < 0 else size
 
 
@@ -84,7 +86,7 @@ def read_list(text: str) -> list[Any]:
 def read_term(expression: Any) -> Polynomial:
     """A rational number, or the polynomial of a `root-obj`."""
     if isinstance(expression, str):
-        return Polynomial.of("t" if expression == "x" else Fraction(expression.rstrip("?")))
+        return Polynomial.of("t" if expression == "x" else Fraction(Decimal(expression.rstrip("?"))))
     first, *rest = map(read_term, expression[1:])
     match expression[0]:
         case "+":

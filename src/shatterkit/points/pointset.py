@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import gcd, lcm
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,6 +62,8 @@ class PointSet:
     ([[0, 3], [3, 2]], (1, 6))
     >>> print(points.take([1]))
     (3, 1/3)
+    >>> points[:1]
+    PointSet('(0, 1/2)')
     """
 
     numerators: Integers
@@ -99,7 +101,13 @@ class PointSet:
     def __len__(self) -> int:
         return len(self.numerators)
 
-    def __getitem__(self, index: int) -> Point:
+    @overload
+    def __getitem__(self, index: int) -> Point: ...
+    @overload
+    def __getitem__(self, index: slice) -> PointSet: ...
+    def __getitem__(self, index: int | slice) -> Point | PointSet:
+        if isinstance(index, slice):
+            return self.take(range(len(self))[index])
         return tuple(map(Fraction, self.numerators[index].tolist(), self.denominators))
 
     def __iter__(self) -> Iterator[Point]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from shatterkit.errors import InputError
+from shatterkit.errors import InputError, LimitError
 from shatterkit.points.columns import choose_columns
 from shatterkit.points.label_column import LabelColumn
 from shatterkit.points.marks import DecimalMarks
@@ -64,7 +64,7 @@ def _axis(column: Column, place: Callable[[int], str], marks: DecimalMarks | Non
     try:
         ratios.extend(map(as_ratio, values))
     except InputError as error:
-        reason = _reason(typed, len(ratios), table) or error
+        reason = error if isinstance(error, LimitError) else _reason(typed, len(ratios), table) or error
         raise type(error)(f"{place(len(ratios))}: {reason}") from None
     return Axis.of(ratios)
 

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations, islice
+from numbers import Integral
 
 from shatterkit.classes.instance import Instance
 from shatterkit.errors import InputError, LimitError, OutOfTime, Undecided
@@ -79,6 +80,8 @@ class Growth(Result):
 
 
 def check_max_n(max_n: int) -> None:
+    if not isinstance(max_n, Integral):
+        raise InputError(f"max-n must be a whole number, not {max_n!r}")
     if not 1 <= max_n <= MAX_N:
         raise (LimitError if max_n > 0 else InputError)(f"max-n must be from 1 to {MAX_N:,}, not {max_n}")
 
@@ -90,7 +93,9 @@ def growth_on_points(instance: Instance, max_n: int, ceiling: int | None = None)
     with limits(timeout=max(seconds_left() / 3, 1e-3)):
         vc = vc_on_points(instance, ceiling)
     vc_bound = int(vc.upper or 0)
-    order = list(dict.fromkeys([*vc.indices, *distinct_indices(points), *range(len(points))]))
+    # Repeats of a point come last, and only as many as it takes to make up the numbers.
+    order = list(dict.fromkeys([*vc.indices, *distinct_indices(points)]))
+    order = list(dict.fromkeys([*order, *range(min(max_n, len(points)))]))
     best = [
         Extremum(1 << min(n, len(vc.indices)), sauer_bound(n, vc_bound), tuple(order[:n]))
         for n in range(min(max_n, len(points)) + 1)
@@ -98,7 +103,7 @@ def growth_on_points(instance: Instance, max_n: int, ceiling: int | None = None)
     with suppress(Undecided):
         with suppress(OutOfTime), limits(timeout=max(seconds_left() / 2, 1e-3)):
             _guess(instance, best, order)
-        _exhaust(instance, best)
+        _exhaust(instance, best, sorted(order))
     rows = []
     for n in range(1, len(best)):
         before, (lower, upper, indices) = best[n - 1], best[n]
@@ -132,19 +137,20 @@ def _try(instance: Instance, best: list[Extremum], subset: tuple[int, ...]) -> b
     return lower == upper
 
 
-def _exhaust(instance: Instance, best: list[Extremum]) -> None:
+def _exhaust(instance: Instance, best: list[Extremum], among: list[int]) -> None:
     open_sizes = [n for n, (lower, upper, _) in enumerate(best) if lower < upper]
     try:
-        family = instance.hypotheses.family(instance.points) if open_sizes else None
+        family = instance.hypotheses.family(instance.points.take(among)) if open_sizes else None
     except LimitError:
         family = None
     for n in open_sizes:
         if family is None:
-            any(_try(instance, best, subset) for subset in combinations(range(len(instance.points)), n))
+            any(_try(instance, best, subset) for subset in combinations(among, n))
             best[n] = best[n]._replace(upper=best[n].lower)
         else:
             check_time()
             found = most_traces(family, n, best[n].upper)
+            found = found._replace(indices=tuple(among[index] for index in found.indices))
             best[n] = max(found, best[n], key=lambda known: known.lower)._replace(upper=found.upper)
 
 

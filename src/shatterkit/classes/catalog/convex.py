@@ -1,5 +1,7 @@
 """All convex sets."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from shatterkit.classes.base import HypothesisClass
@@ -24,14 +26,15 @@ class ConvexSets(HypothesisClass):
         hull = PointSet.of([*parameters["hull"], point])
         return not _is_vertex(hull, len(hull) - 1)
 
+    def labels(self, parameters: Parameters, points: PointSet) -> Labels:
+        hull = set(parameters["hull"])
+        together = [*points, *parameters["hull"]]
+        inside = np.array([point in hull for point in together], dtype=np.bool_)
+        inside[list(_enclosed(PointSet.of(together), inside))] = True
+        return inside[: len(points)]
+
     def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
-        inside = np.flatnonzero(labels).tolist()
-        with progress("points", len(points) - len(inside)) as advance:
-            for outside in np.flatnonzero(~labels).tolist():
-                if not _is_vertex(points.take([outside, *inside]), 0):
-                    return None
-                advance(1)
-        return {"hull": points.take(inside)}
+        return {"hull": points.take(np.flatnonzero(labels))} if next(_enclosed(points, labels), None) is None else None
 
     def missing(self, points: PointSet) -> Labels | None:
         """Points are shattered exactly when they are in convex position."""
@@ -50,6 +53,21 @@ class ConvexSets(HypothesisClass):
                 rows = merged([rows, rows & half_space], n)
                 advance(1)
         return pieces(rows)
+
+
+def _enclosed(points: PointSet, members: Labels) -> Iterator[int]:
+    """The other points that lie in the convex hull of the members. A hyperplane that cuts off one cuts off many."""
+    inside, pending = np.flatnonzero(members), ~members
+    with progress("points", int(pending.sum())) as advance:
+        while inside.size and (left := np.flatnonzero(pending)).size:
+            index = int(left[0])
+            separator = _HALF_SPACES.realize(points.take(np.append(index, inside)), np.arange(len(inside) + 1) == 0)
+            if separator is None:
+                yield index
+            elif (beyond := _HALF_SPACES.labels(separator, points)) is not None:
+                pending &= ~beyond
+            pending[index] = False
+            advance(len(left) - int(pending.sum()))
 
 
 def _is_vertex(points: PointSet, index: int) -> bool:

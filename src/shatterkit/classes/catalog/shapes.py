@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
 from itertools import combinations_with_replacement
 from math import comb
 
@@ -9,12 +11,16 @@ import numpy as np
 
 from shatterkit.classes.base import FormulaClass
 from shatterkit.classes.combinations import chosen_by
+from shatterkit.classes.routes.boxes import Boxes, Side
+from shatterkit.classes.routes.combined import Pooled, Reparametrized
 from shatterkit.classes.routes.cubes import cube_blocks
+from shatterkit.classes.routes.route import Route
 from shatterkit.errors import InputError, LimitError
 from shatterkit.families.packed import Blocks
 from shatterkit.families.sauer import sauer_bound
 from shatterkit.formulas.names import coordinate_names
 from shatterkit.formulas.parser import MAX_DEGREE
+from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.points.pointset import Labels, PointSet
 
 MAX_PIECES = 1_000
@@ -94,6 +100,10 @@ class Squares(FormulaClass):
 
     def blocks(self, points: PointSet) -> Blocks:
         return cube_blocks(points)
+
+    def missing(self, points: PointSet) -> Labels | None:
+        """From the listing above, and not from the formula's route."""
+        return Route.missing(self, points)
 
     def vc_bound(self, points: PointSet) -> int:
         """Each point of a shattered set is alone at one end of some axis.
@@ -191,6 +201,20 @@ class Stumps(FormulaClass):
 
     def formula(self, d: int) -> str:
         return chosen_by("axis", [f"s >= 0 and {x} >= t or s < 0 and {x} < t" for x in coordinate_names(d)])
+
+    def route(self, dimension: int) -> Route:
+        """What the planner would find, without a search that is quadratic in the dimension."""
+        return _rays(dimension)
+
+
+@cache
+def _rays(dimension: int) -> Route:
+    def ray(axis: int, sign: int) -> Route:
+        side = Side(Polynomial.of(f"x{axis}") * sign, Fraction(-sign), "t", strict=sign < 0)
+        chosen = ({"axis": Fraction(axis)} if dimension > 1 else {}) | {"s": Fraction(sign)}
+        return Reparametrized(Boxes([side]), lambda found: {**chosen, **found})
+
+    return Pooled([ray(axis + 1, sign) for axis in range(dimension) for sign in (1, -1)])
 
 
 class Ellipses(FormulaClass):

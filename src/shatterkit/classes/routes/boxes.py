@@ -10,10 +10,11 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
+from shatterkit.classes.routes.combined import intersections
 from shatterkit.classes.routes.rectangles import count_rectangles
 from shatterkit.classes.routes.route import MAX_FAMILY_BYTES, Parameters, Route
 from shatterkit.errors import LimitError
-from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, all_plus, pack, unpack, words_for
+from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, all_plus, pack, pieces, unpack, words_for
 from shatterkit.formulas.conditions import Atom, Condition, parts_of
 from shatterkit.formulas.on_points import values_on
 from shatterkit.formulas.polynomial import Polynomial
@@ -122,6 +123,9 @@ class Boxes(Route):
         if (int(depths.max(axis=1).sum()) + len(depths)) * words_for(n) * 8 > MAX_FAMILY_BYTES:
             raise LimitError(f"the dichotomies of {n:,} points are too long to list; they can still be counted")
         within = [np.array([pack(depth <= cut) for cut in range(depth.max() + 1)]) for depth in depths]
+        if len(depths) > max(4, depths.max()) and (rows := _intersections(within, n)) is not None:
+            yield from pieces(rows[rows.any(axis=1)])
+            return
         pending = [iter([(all_plus(n)[None], np.zeros((1, 0), dtype=np.intp))])]
         while pending:
             check_time()
@@ -131,6 +135,17 @@ class Boxes(Route):
                 yield state[0]
             else:
                 pending.append(_place_side(*state, depths[: placed + 1], within[placed]))
+
+
+def _intersections(within: Sequence[Rows], n: int) -> Rows | None:
+    """Every box, if they fit in memory. With many sides and few depths, this is far quicker than placing sides."""
+    rows = all_plus(n)[None]
+    for cuts in within:
+        if rows.nbytes * len(cuts) > MAX_FAMILY_BYTES // 2:
+            return None
+        if len(rows) < 1 << n:
+            rows = intersections(rows, cuts, n)
+    return rows
 
 
 def _place_side(rows: Rows, cuts: Ranks, depths: Ranks, within: Rows) -> Iterator[tuple[Rows, Ranks]]:

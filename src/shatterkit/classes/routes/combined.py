@@ -1,12 +1,15 @@
 """Routes made of other routes, whose parameters are independent of each other."""
 
+import random
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import accumulate
 
 import numpy as np
 
 from shatterkit.classes.routes.route import MAX_FAMILY_BYTES, Conflict, Detour, Parameters, Route
+from shatterkit.classes.routes.solving import Solving
 from shatterkit.errors import LimitError
 from shatterkit.families.packed import (
     BLOCK_WORDS,
@@ -76,11 +79,11 @@ class Pooled(Route):
 class Joined(Route):
     """The `and` or the `or` of one hypothesis from each part.
 
-    `decider`, if given, is a route to the same class that decides one labelling without listing the parts.
+    `whole`, if given, is the solver's route to the same class. It decides one labelling without listing the parts.
     """
 
-    def __init__(self, word: str, parts: Sequence[Route], decider: Route | None = None) -> None:
-        self.is_union, self.parts, self.decider = word == "or", tuple(parts), decider
+    def __init__(self, word: str, parts: Sequence[Route], whole: Solving | None = None) -> None:
+        self.is_union, self.parts, self.whole = word == "or", tuple(parts), whole
         self.method = f"{len(parts)} independent parts combined ({_methods(parts)})"
 
     def _flip(self, rows: Rows, n: int) -> Rows:
@@ -93,9 +96,23 @@ class Joined(Route):
         yield from pieces(self._flip(reduce(lambda left, right: intersections(left, right, n), families), n))
 
     def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
+        if self.whole is None or len(points) <= _FEW_POINTS:
+            return self._from_listings(points, labels)
+        if self.whole.form.is_linear:
+            return self.whole.realize(points, labels)
+        # The solver is slow here. List the parts, but only on points that earlier hypotheses got wrong.
+        chooser, chosen = random.Random(0), list[int]()
+        zeros = dict.fromkeys(self.whole.form.parameters, Fraction(0))
+        while (found := self._from_listings(points.take(chosen), labels[chosen])) is not None:
+            if (given := self.whole.labels({**zeros, **found}, points)) is None:
+                return self._from_listings(points, labels)
+            if not (wrong := np.flatnonzero(given != labels).tolist()):
+                break
+            chosen += chooser.sample(wrong, min(len(wrong), 1 + len(chosen) // 8))
+        return found
+
+    def _from_listings(self, points: PointSet, labels: Labels) -> Parameters | None:
         n = len(points)
-        if self.decider is not None and n > _FEW_POINTS:
-            return self.decider.realize(points, labels)
         target = self._flip(pack(labels), n)
         families = [self._flip(rows, n) for rows in _families(self.parts, points)]
         families = [rows[(rows & target == target).all(axis=1)] for rows in families]

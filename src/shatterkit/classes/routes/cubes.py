@@ -6,7 +6,7 @@ import numpy as np
 
 from shatterkit.classes.routes.combined import merged
 from shatterkit.errors import LimitError
-from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, distinct, pack, pieces, words_for
+from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, distinct, first_of_run, pack, pieces, words_for
 from shatterkit.points.pointset import Integers, PointSet, narrowed
 from shatterkit.runtime.work import progress
 
@@ -36,7 +36,7 @@ def cube_blocks(points: PointSet) -> Blocks:
         for rows, limits in zip(subsets, ranges, strict=True)
     )
     for runs in others[:-1]:
-        boxes = merged(_meet(boxes, runs), n + 128)
+        boxes = _spanning(merged(map(_spanning, _meet(boxes, runs)), n + 128))
     cubes = _meet(boxes, others[-1]) if others else [boxes]
     yield from pieces(merged((distinct(np.vstack([empty, block[:, :-2]])) for block in cubes), n))
 
@@ -48,6 +48,14 @@ def _runs(column: Integers, far: int) -> tuple[Rows, Integers]:
     up_to = pack(ranks < np.arange(len(values) + 1)[:, None])
     least, limit = padded[last + 1] - padded[first + 1], padded[last + 2] - padded[first]
     return up_to[last + 1] ^ up_to[first], np.column_stack([least, limit])
+
+
+def _spanning(boxes: Rows) -> Rows:
+    """One row for each subset. A cube can shrink until it is as wide as its subset, so the ranges join up."""
+    boxes = boxes[np.lexsort(boxes.T[:-2])]
+    starts = np.flatnonzero(first_of_run(boxes[:, :-2]))
+    ranges = np.minimum.reduceat(boxes[:, -2], starts), np.maximum.reduceat(boxes[:, -1], starts)
+    return np.column_stack([boxes[starts, :-2], *ranges])
 
 
 def _meet(boxes: Rows, runs: Rows) -> Blocks:

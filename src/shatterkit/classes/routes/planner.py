@@ -98,8 +98,7 @@ def _parts(body: Condition, where: Condition) -> Route | None:
     if len(groups) == 1:
         return None
     parts = [_plan(join(body.word, members), all_of(*bearing)) for members, bearing in groups]
-    form = NormalForm(body, where)
-    return Joined(body.word, parts, Solving(form) if form.is_linear else None)
+    return Joined(body.word, parts, Solving(NormalForm(body, where)))
 
 
 def _cases(body: Condition, where: Condition) -> Route | None:

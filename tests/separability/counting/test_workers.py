@@ -1,11 +1,13 @@
 import json
 import multiprocessing
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from chamber_counts import cover, cube, moment_curve
@@ -96,6 +98,25 @@ def test_an_interrupted_count_resumes(tmp_path, short_turns, vectors, count):
         with distributed(checkpoint=path):
             assert [count_chambers(cube(2)), count_chambers(vectors)] == [14, count]
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("name", "vectors", "count"),
+    [
+        ("general", moment_curve(40, 6), cover(40, 6)),
+        ("symmetric", cube(7), 8_378_070_864),
+        ("dual", moment_curve(36, 30), cover(36, 30)),
+    ],
+)
+def test_a_stored_checkpoint_of_version_1_resumes(tmp_path, name, vectors, count):
+    """Users hold files like these, each saved half way through a count. Never write them again."""
+    path = Path(shutil.copy(Path(__file__).with_name("version-1") / f"{name}.json", tmp_path))
+    ((key, (_, pieces)),) = json.loads(path.read_text())["sums"].items()
+    assert pieces
+    with distributed(checkpoint=path):
+        assert count_chambers(vectors) == count
+    # A count that started afresh would be right too, but would leave the stored sum as it was.
+    assert json.loads(path.read_text())["sums"][key][1] == []
 
 
 def test_a_killed_process_resumes(tmp_path):

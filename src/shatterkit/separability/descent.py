@@ -13,7 +13,7 @@ from shatterkit.separability.bases import FREE, Branch
 from shatterkit.separability.counting.kernel import Floats, Ints
 from shatterkit.separability.counting.lanes import borrowed
 from shatterkit.separability.filtered import MINUS, PLUS, Tableaus
-from shatterkit.separability.masks import before, lowest, only
+from shatterkit.separability.masks import before, only
 from shatterkit.separability.residues import Residues, reduced
 
 BUDGET = 10**6
@@ -26,8 +26,8 @@ class _Path(NamedTuple):
     leads: Ints  # [rank, row]: the lead of a row, or the anchor of its member
     opposed: NDArray[np.bool_]  # [rank, row]
     followers: Rows  # [row, along or against, word]
-    pending: Rows  # [rank, word]: the choices to come, but for those that would follow an earlier one
-    choices: Ints  # [rank]
+    pending: Rows  # [rank, word]: the vectors that may be chosen, and follow no earlier choice
+    choices: Ints  # [rank]: each stays below the one above
 
 
 def descend(branch: Branch, found: Rows) -> int | None:
@@ -37,7 +37,7 @@ def descend(branch: Branch, found: Rows) -> int | None:
     path, rank, count = _start(branch, tableaus.signs), len(branch.leads), 0
     # Most input has no doubt, so the residues wait for the first, and their code is compiled only then.
     residues, attempt = None, 0
-    # One word is compiled apart, which makes it half as fast again.
+    # One word is compiled apart, since its loops then vanish.
     several = found.shape[1] if branch.n > 64 else None
     while True:
         rank, count, is_stuck = compiled(_descend)(path, tableaus, residues, found, several, rank, count, BUDGET)
@@ -57,13 +57,14 @@ def _start(branch: Branch, signs: Rows) -> _Path:
         np.zeros((rank + 1, height), np.bool_),
         np.zeros((height, 2, words), np.uint64),
         np.zeros((rank + 1, words), np.uint64),
-        np.zeros(rank + 1, np.int64),
+        np.full(rank + 2, branch.choices.start - 1),
     )
     path.leads[rank] = branch.leads + [member.anchor for member in branch.members]
     path.opposed[rank, rank:] = [member.opposed for member in branch.members]
     masks = [mask for member in branch.members for mask in (member.along, member.against)]
     path.followers[rank:] = from_masks(masks, branch.n).reshape(-1, 2, words)
-    _offer(signs, path.pending, rank, branch.choices.start, branch.choices.stop, words)
+    path.choices[rank + 1] = branch.choices.stop
+    _offer(signs, path.pending, rank, words)
     return path
 
 
@@ -83,13 +84,12 @@ def _descend(
     words = 1 if several is None else several
     sloped = ties_are_exact = False
     while rank < len(values) and budget > 0:
-        word = 0
-        while word < words - 1 and not pending[rank, word]:
-            word += 1
-        if not pending[rank, word]:
+        choice = choices[rank] = choices[rank] + 1
+        if choice >= choices[rank + 1]:
             rank += 1
             continue
-        choice = choices[rank] = 64 * word + lowest(pending[rank, word])
+        if not pending[rank, choice >> 6] & only(choice, choice >> 6):
+            continue
         top = filtered.top_row(values, rank, choice)
 
         if rank == 2 and not sloped:
@@ -98,26 +98,28 @@ def _descend(
         if needs_pivot and not filtered.pivot(values, errors, signs, scales, rank, top, choice, words):
             spent = -1 if residues is None else filtered.settle(tableaus, residues, leads, choices, rank)
             if spent < 0:
+                choices[rank] -= 1
                 return rank, count, True
             budget -= spent
 
-        pending[rank, word] &= ~only(choice, word)
         negative = values[rank, top, choice] < 0
-        if _collect_followers(signs, followers, pending, rank, top, choice, negative, words):
-            _move_anchors(values, leads, opposed, rank, top, choice, negative)
-            if rank == 2:
+        if rank == 2:  # constants let the compiler trim the leaves
+            if _collect_followers(signs, followers, pending, 2, 1, choice, negative, words):
+                _move_anchors(values, leads, opposed, 2, 1, choice, negative)
                 count = _write_chambers(signs, leads, opposed, followers, found, count, words)
-            else:
-                rank, sloped = rank - 1, False
-                _offer(signs, pending, rank, leads[rank, rank - 1], choice, words)
+        elif _collect_followers(signs, followers, pending, rank, top, choice, negative, words):
+            _move_anchors(values, leads, opposed, rank, top, choice, negative)
+            rank, sloped = rank - 1, False
+            choices[rank] = leads[rank, rank - 1] - 1
+            _offer(signs, pending, rank, words)
     return rank, count, False
 
 
 @inlined
-def _offer(signs: Rows, pending: Rows, rank: int, start: int, stop: int, words: int) -> None:
-    """The choices in a range are the vectors that depend on a lead other than vector 0."""
+def _offer(signs: Rows, pending: Rows, rank: int, words: int) -> None:
+    """The choices are the vectors that depend on a lead other than vector 0."""
     for word in range(words):
-        pending[rank, word] = _support(signs, rank, 1, word) & before(stop, word) & ~before(start, word)
+        pending[rank, word] = _support(signs, rank, 1, word)
 
 
 @inlined

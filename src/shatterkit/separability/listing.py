@@ -29,7 +29,7 @@ PLAIN_CHAMBERS = 20_000
 """Up to here, plain Python is done before numba has been imported."""
 WORTH_LOADING = 200
 """Fewer chambers than this do not repay converting a branch to floats."""
-TASK_CHAMBERS = 1 << 18
+TASK_CHAMBERS = 1 << 19
 """The most output of one call of the kernel: some ten milliseconds."""
 _MOST_THREADS = 16  # each holds a block, and one thread consumes them all
 _PLAIN_BATCH = 4096

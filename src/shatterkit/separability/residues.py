@@ -43,7 +43,8 @@ def reduced(branch: Branch, attempt: int) -> Residues | None:
     used = -(-_bits(branch) // (WIDTH * (_BITS - 1))) * WIDTH
     if used > _MOST_PRIMES:
         return None
-    rank, height, n = len(branch.leads), len(branch.rows), branch.n
+    # The zeros that pad the floats' rows fall into doubt too, after a pivot whose error is infinite.
+    rank, height, n = len(branch.leads), len(branch.rows), branch.n + -branch.n % WIDTH
     primes = tuple(map(prime, range(attempt * used, (attempt + 1) * used)))
     columns, common = np.empty((rank + 1, n, height, used)), np.ones((rank + 1, 3, used))
     columns[rank] = 0

@@ -1,6 +1,9 @@
-"""The two ways in which a question goes unanswered."""
+"""The two ways in which a question goes unanswered, and the refusals that every layer needs."""
 
 from collections.abc import Iterable
+from numbers import Integral
+
+from shatterkit.wording import quoted, shortened
 
 
 class InputError(ValueError):
@@ -30,4 +33,20 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     choices = list(known)
     nearest = get_close_matches(name.lower(), choices, n=1)
     hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(choices)}"
-    return InputError(f"unknown {kind} {name[:60]!r}; {hint}")
+    return InputError(f"unknown {kind} {quoted(name, 60)}; {hint}")
+
+
+def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
+    """The value as an `int`, if it is one in this range. `most` is a limit of ours, so it raises `LimitError`.
+
+    >>> whole_number("k", 0, 1, 1000)
+    Traceback (most recent call last):
+    shatterkit.errors.InputError: k must be from 1 to 1,000, not 0
+    """
+    if not isinstance(value, Integral) or isinstance(value, bool):
+        raise InputError(f"{name} must be a whole number, not {quoted(value)}")
+    number = int(value)
+    if number < least or (most is not None and number > most):
+        allowed = f"at least {least}" if most is None else f"from {least} to {most:,}"
+        raise (InputError if number < least else LimitError)(f"{name} must be {allowed}, not {shortened(number)}")
+    return number

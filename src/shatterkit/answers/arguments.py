@@ -17,7 +17,8 @@ from shatterkit.errors import InputError, unknown
 from shatterkit.families.reading import read_graph, read_matrix, read_sets
 from shatterkit.learning.bounds.table import BOUNDS
 from shatterkit.points.loading import ReadOptions, as_points, names_file
-from shatterkit.points.numbers import as_number, quoted
+from shatterkit.points.numbers import as_number
+from shatterkit.wording import quoted
 
 _FAMILY_FILES = {"sets": read_sets, "matrix": read_matrix, "graph": read_graph}
 _READING = [field.name for field in fields(ReadOptions)]

@@ -19,6 +19,7 @@ from shatterkit.learning.bounds.quantities import read_quantity
 from shatterkit.points.numbers import as_number
 from shatterkit.results import Report, Result, Status, counted
 from shatterkit.runtime.work import DEFAULT_TIMEOUT, limits, seconds_left
+from shatterkit.wording import first_few
 
 _SECONDS_FOR_A_FIRST_TRY = 2.0
 _MOST_EVIDENCE_LINES = 24
@@ -117,9 +118,5 @@ def _variables(question: Question, result: Any) -> dict[str, int]:
 
 def _evidence(result: Result) -> str:
     parts = islice(result.report(), _MOST_EVIDENCE_LINES)
-    lines = [line for part in parts for line in _abridged(str(part).splitlines())]
+    lines = [first_few(str(part).splitlines(), _MOST_EVIDENCE_LINES, "\n") for part in parts]
     return "\n".join([*lines, *str(getattr(result, "instance", None) or "").splitlines()[:2]])
-
-
-def _abridged(lines: list[str]) -> list[str]:
-    return lines if len(lines) <= _MOST_EVIDENCE_LINES else [*lines[:_MOST_EVIDENCE_LINES], "  ..."]

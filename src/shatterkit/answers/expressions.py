@@ -10,7 +10,8 @@ from typing import Any
 
 from shatterkit.errors import InputError, LimitError, unknown
 from shatterkit.families.sauer import cover_bound, sauer_bound
-from shatterkit.points.numbers import as_number, quoted
+from shatterkit.points.numbers import as_number
+from shatterkit.wording import quoted
 
 MAX_LENGTH = 300
 MAX_BITS = 100_000

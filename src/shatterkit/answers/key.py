@@ -6,6 +6,7 @@ from typing import Any
 
 from shatterkit.errors import InputError, unknown
 from shatterkit.points.cells import Path, opened, whole
+from shatterkit.wording import shortened
 
 Claim = dict[str, Any]
 """As typed, except that a decimal is still its text: its digits say how far it was rounded."""
@@ -37,7 +38,7 @@ def claim_name(name: object, number: int) -> str:
 def _describe_break(error: Exception, lines: list[str]) -> str:
     place = re.search(r"at line (\d+)", str(error))
     last = int(place[1]) if place else len(lines)
-    cause = f"broken TOML: {str(error)[:200]}"
+    cause = f"broken TOML: {shortened(error, 200)}"
     if re.search("[“”‘’]", lines[last - 1]):
         cause += '; use straight quotes (")'
     elif "Invalid value" in cause or "Expected newline" in cause:

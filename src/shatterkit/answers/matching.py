@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from shatterkit.answers.expressions import Expression
 from shatterkit.errors import InputError
-from shatterkit.points.numbers import MINUS_SIGNS, as_number, quoted
+from shatterkit.points.numbers import MINUS_SIGNS, as_number
+from shatterkit.wording import in_full, quoted
 
 Number = Fraction | int | float
 """A float only for infinity."""
@@ -137,5 +138,5 @@ def first_fault(judgements: Iterable[Judgement]) -> Judgement | None:
 def show(value: Number) -> str:
     if isinstance(value, float):
         return str(value)
-    numerator = str(Decimal(value.numerator))  # str() refuses very long integers.
-    return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"
+    numerator = in_full(value.numerator)
+    return numerator if value.denominator == 1 else f"{numerator}/{in_full(value.denominator)}"

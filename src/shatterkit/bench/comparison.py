@@ -19,6 +19,7 @@ from shatterkit.families.packed import pack
 from shatterkit.points.labels import as_labels
 from shatterkit.points.pointset import PointSet
 from shatterkit.results import Report, Result, Status, Table
+from shatterkit.wording import quoted
 
 Enumerator = Callable[[Any], Any]
 
@@ -74,7 +75,7 @@ def _loaded(against: str | Enumerator) -> Enumerator:
         return against
     file, _, name = against.rpartition(":")
     if not file.endswith(".py"):
-        raise InputError(f"cannot compare with {against[:80]!r}; name a function as my_file.py:function")
+        raise InputError(f"cannot compare with {quoted(against, 80)}; name a function as my_file.py:function")
     with redirect_stdout(sys.stderr):
         function: Enumerator = load_from_file(file, name)
     return function

@@ -14,6 +14,7 @@ from shatterkit.families.family import Family
 from shatterkit.formulas.names import MAX_DIMENSION
 from shatterkit.formulas.parser import FUNCTIONS, MAX_NESTING
 from shatterkit.formulas.tokens import check_length
+from shatterkit.wording import quoted, shortened
 
 ClassLike = str | HypothesisClass | type[HypothesisClass] | Family
 
@@ -93,7 +94,7 @@ def _configured(kind: Any, name: str, arguments: list[str]) -> HypothesisClass:
     for argument in arguments:
         if not (option := _OPTION.fullmatch(argument)):
             example = f"{name}({next(iter(known), 'd')}={'true' if 'strict' in known else 3})"
-            raise InputError(f"cannot read the option {argument[:40]!r}; give options by name, as in {example}")
+            raise InputError(f"cannot read the option {quoted(argument)}; give options by name, as in {example}")
         key, value = option[1], option[2].lower()
         if key not in (*known, "d"):
             raise unknown(f"option of {name},", key, [*known, "d"])
@@ -118,7 +119,7 @@ def _configured(kind: Any, name: str, arguments: list[str]) -> HypothesisClass:
 def _complete(hypotheses: object) -> HypothesisClass:
     """Refuse a class that lacks what its base asks for."""
     if not isinstance(hypotheses, HypothesisClass):
-        raise _not_a_class(repr(hypotheses)[:60])
+        raise _not_a_class(shortened(repr(hypotheses), 60))
     base = next(base for base in (FormulaClass, FiniteClass, HypothesisClass) if isinstance(hypotheses, base))
     needs = {FormulaClass: ["formula"], FiniteClass: ["predict", "candidates"], HypothesisClass: ["realize"]}[base]
     for member in needs:

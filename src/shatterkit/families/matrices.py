@@ -18,10 +18,11 @@ from shatterkit.points.columns import names_rows
 from shatterkit.points.formats import FORMATS, read_array, reader_for
 from shatterkit.points.labels import sign_of
 from shatterkit.points.layout import find_table
-from shatterkit.points.numbers import MINUS_SIGNS, quoted
+from shatterkit.points.numbers import MINUS_SIGNS
 from shatterkit.points.table import BATCH_CELLS, Column, Table
 from shatterkit.results import counted
 from shatterkit.runtime.work import progress
+from shatterkit.wording import quoted
 
 _Batch = tuple[Sequence[int], NDArray[np.int8]]
 """Row numbers, and the labels in those rows as 1, 0 or −1."""

@@ -10,8 +10,9 @@ from typing import BinaryIO, NamedTuple, cast
 
 from shatterkit.errors import InputError, LimitError
 from shatterkit.points.cells import Path, lines
-from shatterkit.points.numbers import MINUS_SIGNS, as_number, looks_numeric, quoted
+from shatterkit.points.numbers import MINUS_SIGNS, as_number, looks_numeric
 from shatterkit.runtime.work import check_time
+from shatterkit.wording import quoted
 
 MAX_CHARACTERS = 10**8
 """The most text in a list of sets or edges, once unpacked."""

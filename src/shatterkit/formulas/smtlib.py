@@ -9,6 +9,7 @@ from typing import Any
 
 from shatterkit.formulas.conditions import Atom, Condition
 from shatterkit.formulas.polynomial import Polynomial
+from shatterkit.wording import in_full
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,8 @@ def symbol(name: str) -> str:
 
 
 def number(value: Fraction) -> str:
-    # Python limits the digits of an integer that it turns into text or back, but not those of a Decimal.
-    size = f"{Decimal(abs(value.numerator))}.0"
-    size = size if value.denominator == 1 else f"(/ {size} {Decimal(value.denominator)}.0)"
+    size = f"{in_full(abs(value.numerator))}.0"
+    size = size if value.denominator == 1 else f"(/ {size} {in_full(value.denominator)}.0)"
     return f"(- {size})" if value < 0 else size
 
 
@@ -86,6 +86,7 @@ def read_list(text: str) -> list[Any]:
 def read_term(expression: Any) -> Polynomial:
     """A rational number, or the polynomial of a `root-obj`."""
     if isinstance(expression, str):
+        # Python limits the digits that it reads into an integer, but not into a Decimal.
         return Polynomial.of("t" if expression == "x" else Fraction(Decimal(expression.rstrip("?"))))
     first, *rest = map(read_term, expression[1:])
     match expression[0]:

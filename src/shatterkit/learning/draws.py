@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from numbers import Integral
 from typing import TypeVar
 
-from shatterkit.errors import InputError, LimitError, OutOfTime
+from shatterkit.errors import InputError, OutOfTime, whole_number
+from shatterkit.learning.bounds.quantities import QUANTITIES
+from shatterkit.points.numbers import as_number
 from shatterkit.runtime.work import progress
 
 Outcome = TypeVar("Outcome")
@@ -13,22 +14,14 @@ Outcome = TypeVar("Outcome")
 MAX_DRAWS = 10**7
 
 
-def whole_number(name: str, value: object, least: int, most: int) -> int:
-    if not isinstance(value, Integral) or isinstance(value, bool):
-        raise InputError(f"{name} must be a whole number, not {value!r:.40}")
-    if not least <= (number := int(value)) <= most:
-        raise (LimitError if number > most else InputError)(f"{name} must be from {least} to {most:,}")
-    return number
-
-
 def checked_draws(draws: object) -> int:
     return whole_number("the number of draws", draws, 1, MAX_DRAWS)
 
 
 def checked_failure(failure: float) -> float:
-    if not 0 < failure < 0.5:
+    if not QUANTITIES["failure"].allows(exact := as_number(failure)):
         raise InputError(f"the failure probability must be above 0 and below 1/2, such as 0.05, not {failure}")
-    return float(failure)
+    return float(exact)
 
 
 def checked_seed(seed: object) -> int:

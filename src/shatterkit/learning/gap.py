@@ -9,10 +9,10 @@ from itertools import tee
 import numpy as np
 
 from shatterkit.classes.instance import Instance
-from shatterkit.errors import InputError, OutOfTime
+from shatterkit.errors import InputError, OutOfTime, whole_number
 from shatterkit.learning.bounds.solving import evaluate
 from shatterkit.learning.capacity import Capacity, capacity
-from shatterkit.learning.draws import checked_draws, checked_failure, checked_seed, until_timeout, whole_number
+from shatterkit.learning.draws import checked_draws, checked_failure, checked_seed, until_timeout
 from shatterkit.learning.optimum.optimiser import Optimiser
 from shatterkit.learning.optimum.record import Weights
 from shatterkit.points.numbers import as_number

@@ -24,6 +24,7 @@ from shatterkit.questions.vc import LargestShattered, VCDimension
 from shatterkit.results import counted, show_point
 from shatterkit.runtime.work import limits
 from shatterkit.separability.radon import Radon
+from shatterkit.wording import first_few
 
 _BELOW_TICKS = 38
 _LONGEST_PARAMETERS = 100
@@ -68,7 +69,7 @@ def draw_radon(result: Radon, ax: Axes | None) -> Axes:
     scene.hulls(points.take(used), labels)
     scene.mark(points.take(used), labels)
     scene.name(points, range(len(points)))
-    parts = " | ".join(", ".join(map(str, part[:8])) + ", …" * (len(part) > 8) for part in result.parts)
+    parts = " | ".join(first_few(part, 8) for part in result.parts)
     if result.point is not None:
         scene.star(result.point, points.take(used))
         heading(scene.ax, f"Radon partition {parts}", f"The convex hulls meet at {show_point(result.point)}.")

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from shatterkit.errors import InputError, unknown
 from shatterkit.points.cells import Path, lines, text_sheet, whole, workbook_sheet
 from shatterkit.points.layout import find_table
-from shatterkit.points.numbers import quoted
 from shatterkit.points.pointset import check_size
 from shatterkit.points.table import Table, batches, table_of
+from shatterkit.wording import quoted
 
 _FEATURE = re.compile(r"0*([1-9][0-9]{0,17}):(\S+)")
 

@@ -8,9 +8,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from shatterkit.errors import InputError, LimitError, unknown
-from shatterkit.points.numbers import MAX_DIGITS, quoted
+from shatterkit.errors import InputError, LimitError, unknown, whole_number
+from shatterkit.points.numbers import MAX_DIGITS
 from shatterkit.points.pointset import MAX_AXIS_DIGITS, Integers, PointSet, check_size, narrowed
+from shatterkit.wording import quoted
 
 MAX_CIRCLE = 200_000
 
@@ -24,7 +25,7 @@ def cube(d: int) -> PointSet:
     >>> print(cube(2))
     (0, 0); (0, 1); (1, 0); (1, 1)
     """
-    _at_least(1, d=d)
+    d = whole_number("d", d, 1)
     check_size(2 ** min(d, 64), d, f"cube({d})")
     return grid(*[2] * d)
 
@@ -45,8 +46,7 @@ def moment(n: int, d: int = 2) -> PointSet:
     >>> print(moment(3))
     (1, 1); (2, 4); (3, 9)
     """
-    _at_least(0, n=n)
-    _at_least(1, d=d)
+    n, d = whole_number("n", n, 0), whole_number("d", d, 1)
     check_size(max(n, 1), d, f"moment({n}, d={d})")
     digits = d * math.log10(max(n, 2))
     if digits > MAX_DIGITS or n * d * digits > MAX_AXIS_DIGITS:
@@ -56,8 +56,7 @@ def moment(n: int, d: int = 2) -> PointSet:
 
 def random(n: int, d: int = 2, seed: int = 0) -> PointSet:
     """Independent uniform integers from -1000 to 1000, drawn by `numpy.random.default_rng(seed)`."""
-    _at_least(0, n=n, seed=seed)
-    _at_least(1, d=d)
+    n, d, seed = whole_number("n", n, 0), whole_number("d", d, 1), whole_number("seed", seed, 0)
     check_size(max(n, 1), d, f"random({n}, d={d})")
     return _integral(np.random.default_rng(seed).integers(-1000, 1001, (n, d)))
 
@@ -72,7 +71,7 @@ def circle(n: int) -> PointSet:
     >>> print(circle(3))
     (1, 0); (-3/5, 4/5); (-3/5, -4/5)
     """
-    _at_least(0, n=n)
+    n = whole_number("n", n, 0)
     if n > MAX_CIRCLE:
         raise LimitError(f"circle({n}) is past the limit of {MAX_CIRCLE:,} points")
     quadrants, rest = np.divmod(4 * np.arange(n), max(n, 1))
@@ -125,12 +124,6 @@ def generate(text: str) -> PointSet:
     except TypeError:
         raise misuse from None
     return GENERATORS[name](*positional, **named)
-
-
-def _at_least(least: int, **arguments: int) -> None:
-    for name, value in arguments.items():
-        if value < least:
-            raise InputError(f"{name} must be at least {least}, not {value}")
 
 
 def _integral(coordinates: Integers) -> PointSet:

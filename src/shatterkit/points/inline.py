@@ -3,7 +3,7 @@
 import re
 
 from shatterkit.errors import InputError
-from shatterkit.points.numbers import quoted
+from shatterkit.wording import quoted
 
 _GROUP = re.compile(r"\(([^][(){};]*)\)|\[([^][(){};]*)\]")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}

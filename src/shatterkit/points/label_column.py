@@ -11,11 +11,12 @@ import numpy as np
 from shatterkit.errors import InputError
 from shatterkit.points.columns import Columns
 from shatterkit.points.labels import sign_of
-from shatterkit.points.numbers import as_number, quoted
+from shatterkit.points.numbers import as_number
 from shatterkit.points.options import ReadOptions
 from shatterkit.points.pointset import Labels, PointSet
 from shatterkit.points.table import Column, python_values
 from shatterkit.results import counted
+from shatterkit.wording import first_few, quoted
 
 
 class LabelColumn:
@@ -67,7 +68,7 @@ class LabelColumn:
         for cell, row in self._first_rows.items():
             if cell.lower() in ("", "nan", "<na>"):
                 raise InputError(f"row {row}, column {self._name}: the label is missing")
-        found = ", ".join(map(quoted, list(self._meanings)[:6])) + ", …" * (len(self._meanings) > 6)
+        found = first_few(map(quoted, self._meanings), 6)
         for value in (self._options.positive, self._options.negative):
             if value is not None and _meaning(value) not in self._meanings.values():
                 raise InputError(f"no row has the label {quoted(value)}; column {self._name} holds {found}")

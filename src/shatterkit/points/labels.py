@@ -7,9 +7,10 @@ from contextlib import suppress
 import numpy as np
 
 from shatterkit.errors import InputError
-from shatterkit.points.numbers import MINUS_SIGNS, as_number, quoted
+from shatterkit.points.numbers import MINUS_SIGNS, as_number
 from shatterkit.points.pointset import Labels, PointSet
 from shatterkit.results import counted
+from shatterkit.wording import quoted
 
 _WORDS = {"+": 1, "-": -1, "true": 1, "false": 0}
 _HINT = "write labels like +-+, 1,-1,1 or 101"

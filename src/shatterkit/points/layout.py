@@ -8,9 +8,10 @@ from itertools import chain, islice
 from shatterkit.errors import InputError
 from shatterkit.points.cells import SAMPLE, Row, Sheet
 from shatterkit.points.columns import LABEL_NAMES
-from shatterkit.points.numbers import looks_numeric, quoted
+from shatterkit.points.numbers import looks_numeric
 from shatterkit.points.table import Table, batches
 from shatterkit.results import counted
+from shatterkit.wording import quoted
 
 _MISSING = {"na", "n/a", "#n/a", "null", "none", "?"}
 _USUAL_NAMES = {"x", "x1", *LABEL_NAMES}

@@ -6,6 +6,7 @@ from fractions import Fraction
 from numbers import Rational, Real
 
 from shatterkit.errors import InputError, LimitError
+from shatterkit.wording import quoted
 
 MAX_DIGITS = 2000
 MAX_EXPONENT = 2000
@@ -53,12 +54,6 @@ def looks_numeric(text: str) -> bool:
     """Is this meant as a number? It may still be refused, as `nan` and `1/0` are."""
     text = _plain(text)
     return any(form.fullmatch(text) for form in (_DECIMAL, _FRACTION, _NOT_FINITE))
-
-
-def quoted(value: object) -> str:
-    """A user's value, cut to fit in a one-line message."""
-    text = str(value)
-    return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
 def _plain(text: str) -> str:

@@ -12,11 +12,12 @@ from shatterkit.errors import InputError, LimitError
 from shatterkit.points.columns import choose_columns
 from shatterkit.points.label_column import LabelColumn
 from shatterkit.points.marks import DecimalMarks
-from shatterkit.points.numbers import as_ratio, looks_numeric, quoted
+from shatterkit.points.numbers import as_ratio, looks_numeric
 from shatterkit.points.options import ReadOptions
 from shatterkit.points.pointset import Axis, PointSet, check_size, narrowed
 from shatterkit.points.table import Column, Table, python_values
 from shatterkit.runtime.work import progress
+from shatterkit.wording import quoted
 
 
 def read_table(table: Table, options: ReadOptions, name: str = "") -> PointSet:

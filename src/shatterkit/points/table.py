@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from shatterkit.errors import InputError
 from shatterkit.points.labels import label_values
-from shatterkit.points.numbers import quoted
 from shatterkit.points.pointset import check_size
 from shatterkit.results import counted
+from shatterkit.wording import quoted
 
 BATCH_CELLS = 1 << 15
 

@@ -4,17 +4,17 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations, islice
-from numbers import Integral
 
 from shatterkit.classes.instance import Instance
-from shatterkit.errors import InputError, LimitError, OutOfTime, Undecided
+from shatterkit.errors import LimitError, OutOfTime, Undecided, whole_number
 from shatterkit.families.extremum import Extremum
 from shatterkit.families.growth import most_traces
 from shatterkit.families.sauer import sauer_bound
 from shatterkit.points.pointset import PointSet
 from shatterkit.questions.vc import distinct_indices, vc_on_points
 from shatterkit.results import Report, Result, Status, Table, show_point
-from shatterkit.runtime.work import check_time, limits, seconds_left
+from shatterkit.runtime.work import check_time, share_of_time
+from shatterkit.wording import first_few
 
 MAX_N = 1_000
 _TRIES_PER_POINT = 8
@@ -80,17 +80,14 @@ class Growth(Result):
 
 
 def check_max_n(max_n: int) -> None:
-    if not isinstance(max_n, Integral):
-        raise InputError(f"max-n must be a whole number, not {max_n!r}")
-    if not 1 <= max_n <= MAX_N:
-        raise (LimitError if max_n > 0 else InputError)(f"max-n must be from 1 to {MAX_N:,}, not {max_n}")
+    whole_number("max-n", max_n, 1, MAX_N)
 
 
 def growth_on_points(instance: Instance, max_n: int, ceiling: int | None = None) -> Growth:
     """`ceiling` is a proved bound on the VC dimension of the whole class."""
     check_max_n(max_n)
     points = instance.points
-    with limits(timeout=max(seconds_left() / 3, 1e-3)):
+    with share_of_time(1 / 3):
         vc = vc_on_points(instance, ceiling)
     vc_bound = int(vc.upper or 0)
     # Repeats of a point come last, and only as many as it takes to make up the numbers.
@@ -101,18 +98,18 @@ def growth_on_points(instance: Instance, max_n: int, ceiling: int | None = None)
         for n in range(min(max_n, len(points)) + 1)
     ]
     with suppress(Undecided):
-        with suppress(OutOfTime), limits(timeout=max(seconds_left() / 2, 1e-3)):
+        with suppress(OutOfTime), share_of_time(1 / 2):
             _guess(instance, best, order)
         _exhaust(instance, best, sorted(order))
     rows = []
     for n in range(1, len(best)):
         before, (lower, upper, indices) = best[n - 1], best[n]
+        # One more point loses no dichotomy, and at most doubles their number.
         if lower < before.lower:
-            lower, indices = (
-                before.lower,
-                (*before.indices, next(i for i in order if i not in before.indices)),
-            )
-        best[n] = Extremum(lower, upper := min(upper, 2 * before.upper), indices)
+            added = next(index for index in order if index not in before.indices)
+            lower, indices = before.lower, (*before.indices, added)
+        upper = min(upper, 2 * before.upper)
+        best[n] = Extremum(lower, upper, indices)
         rows.append(GrowthRow(n, lower, upper, lower == upper, instance.select(sorted(indices))))
     return Growth(instance, tuple(rows), vc_bound)
 
@@ -145,7 +142,9 @@ def _exhaust(instance: Instance, best: list[Extremum], among: list[int]) -> None
         family = None
     for n in open_sizes:
         if family is None:
-            any(_try(instance, best, subset) for subset in combinations(among, n))
+            for subset in combinations(among, n):
+                if _try(instance, best, subset):
+                    break
             best[n] = best[n]._replace(upper=best[n].lower)
         else:
             check_time()
@@ -155,5 +154,4 @@ def _exhaust(instance: Instance, best: list[Extremum], among: list[int]) -> None
 
 
 def _show(points: PointSet | tuple[Hashable, ...]) -> str:
-    names = map(show_point, points) if isinstance(points, PointSet) else map(str, points)
-    return "; ".join([*islice(names, _MOST_POINTS_SHOWN), *["..."] * (len(points) > _MOST_POINTS_SHOWN)])
+    return first_few(map(show_point, points) if isinstance(points, PointSet) else points, _MOST_POINTS_SHOWN, "; ")

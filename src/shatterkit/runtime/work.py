@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from shatterkit.errors import InputError, OutOfTime
+from shatterkit.errors import InputError, OutOfTime, whole_number
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -46,8 +46,8 @@ def limits(timeout: float | None = None, jobs: int | None = None, watcher: Watch
     """
     if timeout is not None and not timeout > 0:
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
-    if jobs is not None and jobs < 1:
-        raise InputError(f"the number of jobs must be at least 1, not {jobs}")
+    if jobs is not None:
+        jobs = whole_number("the number of jobs", jobs, 1)
     outer = _current.get()
     deadline = min(outer.deadline, time.monotonic() + (timeout or math.inf))
     token = _current.set(replace(outer, deadline=deadline, jobs=jobs or outer.jobs, watcher=watcher or outer.watcher))

@@ -16,11 +16,12 @@ from shatterkit.results import Report, Result, counted
 from shatterkit.separability.cone import Direction, solve_cone
 from shatterkit.separability.hulls import Overlap, common_point
 from shatterkit.separability.linalg import Vector, independent_rows, null_space, stretched
+from shatterkit.wording import shortened
 
 Parts = tuple[tuple[int, ...], tuple[int, ...]]
 
 _HINT = 'write two lists of 0-based indices, like "0,3|1,2"'
-_LONGEST_SHOWN = 40
+_LONGEST_SHOWN = 80
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,11 @@ class Radon(Result):
     points: PointSet
 
     def report(self) -> Report:
-        parts = " | ".join(_shortened(", ".join(map(str, part))) for part in self.parts)
+        parts = " | ".join(shortened(", ".join(map(str, part)), _LONGEST_SHOWN) for part in self.parts)
         yield f"Radon partition: {parts}" if self.valid else f"Not a Radon partition: {parts}"
         if self.overlap and self.labelling:
             yield from self.overlap.report()
-            yield f"So no half-space gives the labelling {_shortened(self.labelling)}."
+            yield f"So no half-space gives the labelling {shortened(self.labelling, _LONGEST_SHOWN)}."
         if self.separator:
             w, b = ", ".join(map(str, self.separator.w)), self.separator.b
             yield f"With w = ({w}) and b = {b}, w·x + b is > 0 on the first part and < 0 on the second."
@@ -126,17 +127,13 @@ def _as_parts(parts: str | Sequence[Iterable[int]], n: int) -> Parts:
     seen = set()
     for index in (*sides[0], *sides[1]):
         if not isinstance(index, Integral) or isinstance(index, bool):
-            raise InputError(f"{_shortened(repr(index))} in the parts is not an index; {_HINT}")
+            raise InputError(f"{shortened(repr(index))} in the parts is not an index; {_HINT}")
         if not 0 <= int(index) < n:
             raise InputError(f"the parts name point {index}, but the {counted(n, 'point')} count from 0")
         if index in seen:
             raise InputError(f"the parts name point {index} twice; put it in one part, once")
         seen.add(index)
     return tuple(sorted(map(int, sides[0]))), tuple(sorted(map(int, sides[1])))
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= 2 * _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
 
 
 def _size(points: PointSet) -> str:

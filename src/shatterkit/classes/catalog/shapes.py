@@ -15,7 +15,7 @@ from shatterkit.classes.routes.boxes import Boxes, Side
 from shatterkit.classes.routes.combined import Pooled, Reparametrized
 from shatterkit.classes.routes.cubes import cube_blocks
 from shatterkit.classes.routes.route import Route
-from shatterkit.errors import InputError, LimitError
+from shatterkit.errors import InputError, whole_number
 from shatterkit.families.packed import Blocks
 from shatterkit.families.sauer import sauer_bound
 from shatterkit.formulas.names import coordinate_names
@@ -39,12 +39,6 @@ def _norm(d: int) -> str:
     return " + ".join(f"{x}^2" for x in coordinate_names(d))
 
 
-def _within(option: str, value: int, least: int, most: int) -> int:
-    if not least <= value <= most:
-        raise (LimitError if value > most else InputError)(f"{option} must be from {least} to {most}, not {value}")
-    return value
-
-
 class Thresholds(FormulaClass):
     """Rays to the right."""
 
@@ -59,7 +53,7 @@ class Intervals(FormulaClass):
     dimension = 1
 
     def __init__(self, k: int = 1) -> None:
-        self.k = _within("k", k, 1, MAX_PIECES)
+        self.k = whole_number("k", k, 1, MAX_PIECES)
 
     def formula(self, d: int) -> str:
         numbers = range(1, self.k + 1) if self.k > 1 else [""]
@@ -182,10 +176,10 @@ class Polynomials(FormulaClass):
     name = "polynomials"
 
     def __init__(self, degree: int = 2) -> None:
-        self.degree = _within("degree", degree, 1, MAX_DEGREE - 1)
+        self.degree = whole_number("degree", degree, 1, MAX_DEGREE - 1)
 
     def formula(self, d: int) -> str:
-        _within("the number of coefficients", comb(d + self.degree, d), 1, MAX_PIECES)
+        whole_number("the number of coefficients", comb(d + self.degree, d), 1, MAX_PIECES)
         monomials = (
             "".join(f"*{x}" + f"^{power}" * (power > 1) for x, power in Counter(factors).items())
             for degree in range(self.degree + 1)
@@ -231,7 +225,7 @@ class Polygons(FormulaClass):
     dimension = 2
 
     def __init__(self, k: int = 4) -> None:
-        self.k = _within("k", k, 3, MAX_PIECES)
+        self.k = whole_number("k", k, 3, MAX_PIECES)
 
     def formula(self, d: int) -> str:
         sides = range(1, self.k + 1)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from shatterkit.errors import InputError, LimitError
-from shatterkit.points.numbers import as_number, quoted
+from shatterkit.points.numbers import as_number
+from shatterkit.wording import quoted
 
 LARGEST = 10**100
 MAX_SIZE_BITS = 2**21

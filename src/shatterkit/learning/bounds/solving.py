@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Context, Decimal
+from decimal import Context
 from fractions import Fraction
 from typing import Any
 
@@ -14,6 +14,7 @@ from shatterkit.learning.bounds.table import BOUNDS, Bound
 from shatterkit.learning.bounds.tails import Tail
 from shatterkit.results import Report, Result
 from shatterkit.runtime.work import check_time
+from shatterkit.wording import in_full
 
 _LOG_FLOAT = 700
 """e to this power, and its reciprocal, fit in a float."""
@@ -45,7 +46,7 @@ class BoundValue(Statement):
     vacuous: bool
 
     def report(self) -> Report:
-        shown = Decimal(self.value) if self.quantity == "count" else f"{self.value:.6g}"
+        shown = in_full(self.value) if self.quantity == "count" else f"{self.value:.6g}"
         yield f"{self.quantity.capitalize()}: at most {shown}"
         if self.quantity == "deviation":
             yield f"This bounds {self.subject}, except with probability {self.given['failure']}."
@@ -146,7 +147,7 @@ class _Case:
             raise InputError(f"{name} needs a VC dimension of at least 1; for one classifier use hoeffding")
         if self.given.get("deviation", 0) > self.ceiling:
             raise InputError(f"no deviation exceeds {self.ceiling} here; for 5% write --deviation 0.05")
-        shown = {key: str(Decimal(value) if type(value) is int else value).strip() for key, value in values.items()}
+        shown = {key: in_full(value).strip() for key, value in values.items()}
         self.statement = (name, bound.subject, bound.formula, bound.conditions, bound.source, shown)
 
     def rule(self, n: int, bits: int) -> Any:

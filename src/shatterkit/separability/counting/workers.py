@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from shatterkit.errors import InputError, Undecided
 from shatterkit.runtime.work import check_time, progress, threads
 from shatterkit.separability.counting.pieces import Arrangement, Piece, Sum
+from shatterkit.wording import quoted
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -84,7 +85,7 @@ def _cluster(address: str) -> Iterator[Setting]:
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address[:80]!r}; type it as tcp://HOST:PORT") from error
+        raise InputError(f"no Dask scheduler answers at {quoted(address, 80)}; type it as tcp://HOST:PORT") from error
     with client:
         yield Setting(client.get_executor(pure=False), lambda: max(1, sum(client.nthreads().values())))
 

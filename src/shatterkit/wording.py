@@ -1,0 +1,39 @@
+"""Values in messages and reports: cut to fit a line, and never too long to print."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from itertools import islice
+
+
+def in_full(value: object) -> str:
+    """`str`, without Python's limit on the digits of an integer.
+
+    >>> len(in_full(10**5000))
+    5001
+    """
+    return str(Decimal(value) if type(value) is int else value)
+
+
+def shortened(value: object, most: int = 40) -> str:
+    """The value in at most so many characters.
+
+    >>> shortened(10**5000, most=10)
+    '1000000...'
+    """
+    text = in_full(value)
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def quoted(value: object, most: int = 40) -> str:
+    """A user's value, for a one-line message."""
+    return repr(shortened(value, most))
+
+
+def first_few(items: Iterable[object], most: int, separator: str = ", ") -> str:
+    """The start of a list, with dots if it goes on.
+
+    >>> first_few(range(3), 3), first_few(range(100), 3)
+    ('0, 1, 2', '0, 1, 2, ...')
+    """
+    shown = [str(item) for item in islice(items, most + 1)]
+    return separator.join(shown if len(shown) <= most else [*shown[:most], "..."])

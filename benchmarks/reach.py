@@ -8,8 +8,9 @@ from itertools import product
 import numpy as np
 
 from shatterkit.separability.counting.pieces import Piece
-from shatterkit.separability.counting.structure import frame, parallels
+from shatterkit.separability.counting.structure import frame
 from shatterkit.separability.counting.symmetry import Symmetry
+from shatterkit.separability.grouping import parallels
 from shatterkit.separability.linalg import quotient
 
 SAMPLES = 2000

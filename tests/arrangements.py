@@ -1,5 +1,6 @@
 """Degenerate integer vectors, and plain references for questions about the signs of v·w."""
 
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -64,3 +65,12 @@ def listed(blocks, n):
     rows = stacked(blocks, n)
     assert not unpack(rows, 64 * rows.shape[1])[:, n:].any()
     return sorted(map(tuple, unpack(rows, n).tolist()))
+
+
+def rank(rows):
+    rows = [list(map(Fraction, row)) for row in np.asarray(rows).tolist() if any(row)]
+    if not rows:
+        return 0
+    top, *others = rows
+    axis = next(i for i, x in enumerate(top) if x)
+    return 1 + rank([[x - row[axis] / top[axis] * y for x, y in zip(row, top, strict=True)] for row in others])

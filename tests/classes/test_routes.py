@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from typed_formulas import linear_formulas, point_sets
 
 import shatterkit as sk
-from shatterkit.classes.routes import arrangement, combined
+from shatterkit.classes.routes import arrangement
 from shatterkit.classes.routes.rectangles import count_rectangles
 from shatterkit.classes.routes.solving import Solving
+from shatterkit.families import combining
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.formulas.smtlib import Algebraic
 from shatterkit.testing import check_class
@@ -154,8 +155,8 @@ def test_parameters_are_irrational_only_where_they_must_be():
 
 
 def test_a_combination_past_memory_is_refused(monkeypatch):
-    monkeypatch.setattr(combined, "MAX_FAMILY_BYTES", 100)
-    monkeypatch.setattr(combined, "BLOCK_WORDS", 8)
+    monkeypatch.setattr(combining, "MAX_FAMILY_BYTES", 100)
+    monkeypatch.setattr(combining, "BLOCK_WORDS", 8)
     with pytest.raises(sk.LimitError, match="too many to hold in memory"):
         sk.count("union(affine, affine)", "grid(3,3)")
 

@@ -1,22 +1,12 @@
-from fractions import Fraction
 from math import gcd
 
 import numpy as np
 import pytest
-from arrangements import vector_arrays
+from arrangements import rank, vector_arrays
 from hypothesis import given
 
 from shatterkit.separability import linalg
-from shatterkit.separability.linalg import independent_rows, lines, null_space, products, quotient
-
-
-def rank(rows):
-    rows = [list(map(Fraction, row)) for row in np.asarray(rows).tolist() if any(row)]
-    if not rows:
-        return 0
-    top, *others = rows
-    axis = next(i for i, x in enumerate(top) if x)
-    return 1 + rank([[x - row[axis] / top[axis] * y for x, y in zip(row, top, strict=True)] for row in others])
+from shatterkit.separability.linalg import independent_rows, null_space, products, quotient
 
 
 @given(vector_arrays(max_n=12))
@@ -34,15 +24,6 @@ def test_null_space_is_a_primitive_basis(vectors):
 @given(vector_arrays())
 def test_a_quotient_loses_the_rank_of_its_span(vectors):
     assert rank(quotient(vectors, vectors[:2])) == rank(vectors) - rank(vectors[:2])
-
-
-@given(vector_arrays(max_n=12, max_dimension=2))
-def test_lines_group_exactly_the_parallel_vectors(vectors):
-    vectors = vectors[(vectors != 0).any(axis=1)].astype(object)
-    first, line, opposed = lines(vectors)
-    for i, vector in enumerate(vectors):
-        leader = next(j for j in range(i + 1) if rank(vectors[[i, j]]) == 1)
-        assert (first[line[i]], opposed[i]) == (leader, vector @ vectors[leader] < 0)
 
 
 def test_large_ranks_do_not_trust_a_residue_of_zero():

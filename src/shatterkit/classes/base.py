@@ -10,10 +10,11 @@ from itertools import islice
 import numpy as np
 
 from shatterkit.classes.guards import guard
-from shatterkit.classes.routes.combined import Reparametrized, merged
+from shatterkit.classes.routes.combined import Reparametrized
 from shatterkit.classes.routes.planner import plan
 from shatterkit.classes.routes.route import Detour, Parameters, Route
 from shatterkit.errors import InputError, Undecided
+from shatterkit.families.combining import merged
 from shatterkit.families.packed import Blocks, pack, pieces
 from shatterkit.formulas.formula import Formula
 from shatterkit.formulas.normal_form import normal_form

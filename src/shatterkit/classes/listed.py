@@ -5,9 +5,9 @@ from collections.abc import Hashable
 import numpy as np
 
 from shatterkit.classes.base import HypothesisClass
-from shatterkit.classes.routes.route import MAX_FAMILY_BYTES, Parameters
+from shatterkit.classes.routes.route import Parameters
 from shatterkit.families.family import Family
-from shatterkit.families.packed import Blocks, pack, pieces, unpack
+from shatterkit.families.packed import MAX_FAMILY_BYTES, Blocks, pack, pieces, unpack
 from shatterkit.points.pointset import Labels, Point, PointSet
 
 
@@ -39,6 +39,10 @@ class Listed(HypothesisClass):
         for row in rows[((rows & inside == inside) & (rows & outside == 0)).all(axis=1)]:
             return {"set": [self.sets.names[index] for index in np.flatnonzero(unpack(row, self.sets.n)).tolist()]}
         return None
+
+    def missing(self, points: PointSet) -> Labels | None:
+        """A family with no sets lacks even the one labelling of no points."""
+        return super().missing(points) if self.sets else np.zeros(len(points), dtype=np.bool_)
 
     def family(self, points: PointSet, max_bytes: int = MAX_FAMILY_BYTES) -> Family:
         elements = points.numerators[:, 0].tolist()

@@ -16,7 +16,7 @@ from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, pack, unpack, 
 from shatterkit.families.search import shattered_sets
 from shatterkit.families.writing import as_text
 from shatterkit.points.labels import as_labels
-from shatterkit.points.pointset import Labels
+from shatterkit.points.pointset import Indices, Labels
 from shatterkit.results import counted
 from shatterkit.runtime.work import check_time
 
@@ -130,7 +130,7 @@ class Family:
         """One row of ±1 for each labelling, in the order of iteration."""
         return packed.signs(self.rows, self.n)
 
-    def trace(self, indices: Sequence[int] | NDArray[np.intp]) -> Family:
+    def trace(self, indices: Sequence[int] | Indices) -> Family:
         """The labellings of the points at `indices`, in that order.
 
         >>> list(Family.from_sets(["", "a", "ab", "abc"]).trace([2, 0]))

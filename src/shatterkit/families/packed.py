@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from shatterkit.points.pointset import Labels
+from shatterkit.points.pointset import Indices, Labels
 
 Rows = NDArray[np.uint64]
 """Shape (labellings, words), or (words,) for a single one."""
@@ -14,6 +14,8 @@ Blocks = Iterator[Rows]
 
 BLOCK_WORDS = 1 << 20
 """The size that a block aims for: 8 MB."""
+MAX_FAMILY_BYTES = 1 << 29
+"""The most rows to hold in memory at once."""
 _PIECE_WORDS = 1 << 13
 
 
@@ -67,7 +69,7 @@ def stacked(blocks: Iterable[Rows], n: int) -> Rows:
     return np.concatenate([np.empty((0, words_for(n)), dtype=np.uint64), *blocks])
 
 
-def columns(rows: Rows, indices: NDArray[np.intp]) -> Rows:
+def columns(rows: Rows, indices: Indices) -> Rows:
     """The labels of the points at `indices`, in that order."""
     octet, bit = indices >> 3, (1 << (indices & 7)).astype(np.uint8)
     chosen = (np.take(piece.view(np.uint8), octet, axis=1) & bit for piece in pieces(rows))

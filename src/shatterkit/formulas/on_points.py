@@ -1,7 +1,7 @@
 """Polynomials and conditions on many points at once, in integers."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -36,6 +36,12 @@ def _ceiling(terms: list[tuple[list[int], int]], points: PointSet) -> int:
     """No partial product or sum of these terms is larger, at any of the points."""
     sizes = {axis: magnitude(points.numerators[:, axis]) or 1 for axes, _ in terms for axis in axes}
     return sum(abs(factor) * math.prod(sizes[axis] for axis in axes) for axes, factor in terms)
+
+
+def lifted(features: Sequence[Polynomial], points: PointSet) -> tuple[Integers, list[int]]:
+    """Each point as the vector of these polynomials' values: numerators, and a denominator for each column."""
+    columns = [values_on(feature, points) for feature in features]
+    return np.column_stack([values for values, _ in columns]), [denominator for _, denominator in columns]
 
 
 def labels_on(condition: Condition, parameters: Mapping[str, Fraction], points: PointSet) -> Labels:

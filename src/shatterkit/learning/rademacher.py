@@ -25,7 +25,8 @@ from shatterkit.learning.rademacher_exact import fits_in_words, mean_agreement, 
 from shatterkit.points.pointset import PointSet
 from shatterkit.results import Report, Result, Status, Table, counted
 from shatterkit.runtime.work import share_of_time
-from shatterkit.separability.linalg import magnitude, stretched
+from shatterkit.separability.grouping import repeats
+from shatterkit.separability.linalg import magnitude, over_one_denominator
 
 MAX_EXACT_POINTS = 24
 MAX_EXACT_PRODUCTS = 1 << 32
@@ -152,8 +153,8 @@ def of_vectors(rows: PointSet, sampling: Sampling) -> Rademacher:
     n, unit = rows.dimension, math.lcm(*rows.denominators)
     if len(rows) == 0 or n == 0:
         raise InputError("Rademacher complexity needs at least one vector, with at least one entry")
-    vectors = stretched(rows.numerators, [unit // denominator for denominator in rows.denominators])
-    vectors = np.array(list(dict.fromkeys(map(tuple, vectors.tolist()))), dtype=vectors.dtype)
+    distinct, _ = repeats(rows.numerators)
+    vectors = over_one_denominator(rows.numerators[distinct], rows.denominators)
     size = magnitude(vectors)
     if size and not Fraction(1, MAX_ENTRY) <= Fraction(size, unit) <= MAX_ENTRY:
         raise LimitError("the largest entry must lie between 1e-100 and 1e100 in size; scale the vectors")

@@ -11,9 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatterkit.errors import InputError
-from shatterkit.points.pointset import Point, PointSet
-
-Floats = NDArray[np.float64]
+from shatterkit.points.pointset import Floats, Point, PointSet
 
 _MARGIN = Fraction(3, 2)
 """How much wider the window is than the points."""

@@ -15,8 +15,8 @@ from shatterkit.formulas.names import indexed_names
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.formulas.smtlib import Algebraic
-from shatterkit.plots.frame import Floats, Frame
-from shatterkit.points.pointset import PointSet
+from shatterkit.plots.frame import Frame
+from shatterkit.points.pointset import Floats, PointSet
 from shatterkit.runtime.work import check_time
 
 _STEPS = {1: 2048, 2: 384}

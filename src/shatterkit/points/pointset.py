@@ -20,6 +20,8 @@ Integers = NDArray[Any]
 """An array of int64, or of Python integers. Convert with `.astype(object)` before arithmetic can overflow."""
 Labels = NDArray[np.bool_]
 """True for +1."""
+Indices = NDArray[np.intp]
+Floats = NDArray[np.float64]
 
 MAX_COORDINATES = 50_000_000
 MAX_DENOMINATOR_DIGITS = 10_000
@@ -93,7 +95,7 @@ class PointSet:
     def dimension(self) -> int:
         return len(self.denominators)
 
-    def take(self, indices: Sequence[int] | NDArray[np.intp]) -> PointSet:
+    def take(self, indices: Sequence[int] | Indices) -> PointSet:
         rows = np.asarray(indices, dtype=np.intp)
         labels = None if self.labels is None else self.labels[rows]
         return replace(self, numerators=self.numerators[rows], labels=labels)

@@ -16,6 +16,7 @@ from shatterkit.families.shattering import largest_shattered
 from shatterkit.points.pointset import PointSet
 from shatterkit.results import Report, Result, Status, Table
 from shatterkit.runtime.work import check_time, limits
+from shatterkit.separability.grouping import repeats
 
 _FEW_POINTS = 24
 _SECONDS_TO_GUESS = 3.0
@@ -89,11 +90,8 @@ def distinct_indices(points: PointSet) -> list[int]:
     """One index for each point, those at the ends of the axes first: they are the likeliest to be shattered."""
     rows = points.numerators
     ends = np.column_stack([rows.argmin(axis=0), rows.argmax(axis=0)]).ravel().tolist() if len(rows) else []
-    keys = list(map(tuple, rows.tolist()))
-    first: dict[tuple[int, ...], int] = {}
-    for index in (*ends, *range(len(keys))):
-        first.setdefault(keys[index], index)
-    return list(first.values())
+    first, _ = repeats(rows)
+    return list(dict.fromkeys([*ends, *first.tolist()]))
 
 
 def _is_shattered(hypotheses: HypothesisClass, points: PointSet, subset: Sequence[int]) -> bool:

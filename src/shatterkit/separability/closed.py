@@ -18,7 +18,8 @@ from shatterkit.runtime.work import check_time
 from shatterkit.separability.cone import Dependency, solve_cone
 from shatterkit.separability.counting import count_chambers
 from shatterkit.separability.counting.pieces import Arrangement, Piece, Sum
-from shatterkit.separability.linalg import echelon, independent_rows, lines, null_space, products, quotient
+from shatterkit.separability.grouping import lines
+from shatterkit.separability.linalg import echelon, independent_rows, null_space, products, quotient
 from shatterkit.separability.listing import chamber_blocks
 
 Indices = NDArray[np.intp]

@@ -1,13 +1,12 @@
 """Exact linear algebra on integer vectors, by Bareiss's fraction-free elimination."""
 
 from collections.abc import Sequence
-from math import gcd
+from math import gcd, lcm
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from shatterkit.points.pointset import Integers, Labels, narrowed
+from shatterkit.points.pointset import Integers, narrowed
 from shatterkit.runtime.work import check_time
 
 Vector = tuple[int, ...]
@@ -155,13 +154,19 @@ def products(vectors: Integers, matrix: Integers | Sequence[int]) -> Integers:
     return result
 
 
-def stretched(vectors: Integers, factors: Sequence[int]) -> Integers:
-    """Each column times its positive factor, without overflow."""
+def over_one_denominator(numerators: Integers, denominators: Sequence[int]) -> Integers:
+    """Columns that each have a denominator, brought over the least common one without overflow.
+
+    >>> over_one_denominator(np.array([[1, 1]]), [2, 3]).tolist()
+    [[3, 2]]
+    """
+    common = lcm(*denominators)
+    factors = [common // denominator for denominator in denominators]
     if set(factors) <= {1}:
-        return vectors
-    sizes = (max(magnitude(column), 1) * factor for column, factor in zip(vectors.T, factors, strict=True))
+        return numerators
+    sizes = (max(magnitude(column), 1) * factor for column, factor in zip(numerators.T, factors, strict=True))
     kind = np.int64 if max(sizes) < 2**62 else object
-    result: Integers = vectors.astype(kind) * np.array(factors, dtype=kind)
+    result: Integers = numerators.astype(kind) * np.array(factors, dtype=kind)
     return result
 
 
@@ -173,27 +178,3 @@ def quotient(vectors: Integers, spanning: Integers) -> Integers:
     """
     basis = null_space(spanning)
     return narrowed(products(vectors, np.array(basis, dtype=object).reshape(len(basis), spanning.shape[1]).T))
-
-
-class Lines(NamedTuple):
-    """Vector i is a multiple of vector `first[line[i]]`: a negative one where `opposed[i]`."""
-
-    first: NDArray[np.intp]
-    line: NDArray[np.intp]
-    opposed: Labels
-
-
-def lines(vectors: Integers) -> Lines:
-    """Group non-zero vectors by the line that they span, in order of first appearance.
-
-    >>> [part.tolist() for part in lines(np.array([[1, 2], [0, 1], [-2, -4]]))]
-    [[0, 1], [0, 1, 0], [False, False, True]]
-    """
-    negative = vectors[np.arange(len(vectors)), (vectors != 0).argmax(axis=1)] < 0
-    units = np.gcd.reduce(vectors, axis=1, initial=0)
-    directions = vectors // np.where(negative, -units, units)[:, None]
-    seen: dict[Vector, int] = {}
-    keys = zip(*directions.T.tolist(), strict=True)
-    leaders = np.fromiter(map(seen.setdefault, keys, range(len(vectors))), np.intp)
-    first = np.fromiter(seen.values(), np.intp)
-    return Lines(first, np.searchsorted(first, leaders), negative != negative[leaders])

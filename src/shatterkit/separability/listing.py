@@ -20,7 +20,7 @@ from shatterkit.families.packed import (
 from shatterkit.points.pointset import Integers
 from shatterkit.runtime.work import check_time, thread_pool, threads
 from shatterkit.separability.bases import Branch
-from shatterkit.separability.linalg import Lines, lines
+from shatterkit.separability.grouping import Lines, lines
 
 if TYPE_CHECKING:
     from concurrent.futures import Future

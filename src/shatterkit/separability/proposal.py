@@ -5,9 +5,8 @@ from operator import mul
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from shatterkit.points.pointset import Integers, Labels
+from shatterkit.points.pointset import Floats, Integers, Labels
 from shatterkit.runtime.work import check_time
 from shatterkit.separability.linalg import Vector, magnitude
 from shatterkit.separability.rounding import offset_axis
@@ -36,8 +35,8 @@ class Scaled:
         self._bits = [magnitude(column).bit_length() for column in vectors.T]
         self.floats = np.column_stack([_floats(*pair) for pair in zip(vectors.T, self._bits, strict=True)])
 
-    def normalised(self) -> NDArray[np.float64]:
-        sizes: NDArray[np.float64] = np.abs(self.floats).max(axis=1, keepdims=True)
+    def normalised(self) -> Floats:
+        sizes: Floats = np.abs(self.floats).max(axis=1, keepdims=True)
         return self.floats / np.where(sizes > 0, sizes, 1.0)
 
     def restore(self, direction: Iterable[float]) -> Vector:
@@ -56,13 +55,13 @@ def propose(vectors: Integers, strict: Labels) -> Proposal:
     return Proposal(None if guess is None else scaled.restore(guess), tight)
 
 
-def _floats(column: Integers, bits: int) -> NDArray[np.float64]:
+def _floats(column: Integers, bits: int) -> Floats:
     """column / 2**bits, which no size of integer can overflow."""
     dropped = max(0, bits - 1000)
     return (column >> dropped if dropped else column).astype(np.float64) * 2.0 ** (dropped - bits)
 
 
-def _widest_margin(rows: NDArray[np.float64]) -> tuple[list[float] | None, list[int]]:
+def _widest_margin(rows: Floats) -> tuple[list[float] | None, list[int]]:
     """Maximise the last entry of x, subject to rows · x ≥ 0 and |x| ≤ 1."""
     import highspy
 

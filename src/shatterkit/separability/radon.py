@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import lcm
 from numbers import Integral
 from typing import Any
 
@@ -15,7 +14,7 @@ from shatterkit.points.pointset import Integers, Point, PointSet
 from shatterkit.results import Report, Result, counted
 from shatterkit.separability.cone import Direction, solve_cone
 from shatterkit.separability.hulls import Overlap, common_point
-from shatterkit.separability.linalg import Vector, independent_rows, null_space, stretched
+from shatterkit.separability.linalg import Vector, independent_rows, null_space, over_one_denominator
 from shatterkit.wording import shortened
 
 Parts = tuple[tuple[int, ...], tuple[int, ...]]
@@ -97,9 +96,8 @@ def radon(points: PointSet, parts: str | Sequence[Iterable[int]] | None = None) 
 
 def _homogeneous(points: PointSet) -> Integers:
     """Each (x, 1), times one number that clears every denominator."""
-    common = lcm(*points.denominators)
     lifted = np.column_stack([points.numerators, np.ones(len(points), dtype=np.int64)])
-    return stretched(lifted, [common // denominator for denominator in (*points.denominators, 1)])
+    return over_one_denominator(lifted, (*points.denominators, 1))
 
 
 def _dependency(points: PointSet) -> dict[int, int]:

@@ -11,7 +11,8 @@ from shatterkit.separability.counting import modular
 from shatterkit.separability.counting.pieces import Arrangement
 from shatterkit.separability.counting.plain import Allowance, evaluate
 from shatterkit.separability.counting.primes import prime, primes_needed
-from shatterkit.separability.counting.structure import in_span, parallels
+from shatterkit.separability.counting.structure import in_span
+from shatterkit.separability.grouping import parallels
 
 
 def walked(vectors, sizes=None):

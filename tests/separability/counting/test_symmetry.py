@@ -9,8 +9,9 @@ from hypothesis import assume, given
 from shatterkit.separability.counting import symmetry as module
 from shatterkit.separability.counting.pieces import Piece
 from shatterkit.separability.counting.plain import Allowance, evaluate
-from shatterkit.separability.counting.structure import frame, parallels
+from shatterkit.separability.counting.structure import frame
 from shatterkit.separability.counting.symmetry import Symmetry
+from shatterkit.separability.grouping import parallels
 
 
 def symmetry_of(vectors):

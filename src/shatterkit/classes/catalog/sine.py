@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 
 from shatterkit.classes.base import HypothesisClass
-from shatterkit.classes.routes.combined import merged
 from shatterkit.classes.routes.route import Parameters
 from shatterkit.errors import LimitError
+from shatterkit.families.combining import merged
 from shatterkit.families.packed import BLOCK_WORDS, Blocks, pack, pieces
 from shatterkit.points.pointset import Integers, Labels, Point, PointSet
 from shatterkit.runtime.work import progress

@@ -9,16 +9,17 @@ from functools import reduce
 
 import numpy as np
 
-from shatterkit.classes.routes.combined import merged
 from shatterkit.classes.routes.solving import Solving
+from shatterkit.families.combining import merged
 from shatterkit.families.packed import Blocks, Rows, all_plus, columns, distinct, pieces
 from shatterkit.families.sauer import cover_bound
 from shatterkit.formulas.conditions import ALWAYS, Atom, Condition, all_of, any_of, rewrite
-from shatterkit.formulas.on_points import values_on
+from shatterkit.formulas.on_points import lifted
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.points.pointset import Integers, PointSet, narrowed
 from shatterkit.runtime.work import progress
 from shatterkit.separability.closed import closed_blocks
+from shatterkit.separability.linalg import over_one_denominator
 
 _FEW_POINTS = 12
 _FEW_PARAMETERS = 3
@@ -69,9 +70,8 @@ def _closed(atom: Atom) -> Atom:
 def _lift(atom: Atom, names: list[str], points: PointSet) -> Integers:
     """At each point, a positive multiple of the coefficients of the parameters and of the constant."""
     terms = atom.polynomial.coefficients(names)
-    features = [values_on(terms.get(key, Polynomial()), points) for key in [*((name,) for name in names), ()]]
-    common = np.lcm.reduce(np.array([unit for _, unit in features], dtype=object))
-    return np.column_stack([values.astype(object) * (common // unit) for values, unit in features])
+    features = [terms.get(monomial, Polynomial()) for monomial in [*((name,) for name in names), ()]]
+    return over_one_denominator(*lifted(features, points))
 
 
 def _truth(condition: Condition, cells: Rows, bits_of: Callable[[Atom], Integers]) -> Rows:

@@ -8,20 +8,29 @@ from fractions import Fraction
 from math import comb
 
 import numpy as np
-from numpy.typing import NDArray
 
-from shatterkit.classes.routes.combined import intersections
 from shatterkit.classes.routes.rectangles import count_rectangles
-from shatterkit.classes.routes.route import MAX_FAMILY_BYTES, Parameters, Route
+from shatterkit.classes.routes.route import Parameters, Route
 from shatterkit.errors import LimitError
-from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, all_plus, pack, pieces, unpack, words_for
+from shatterkit.families.combining import intersections
+from shatterkit.families.packed import (
+    BLOCK_WORDS,
+    MAX_FAMILY_BYTES,
+    Blocks,
+    Rows,
+    all_plus,
+    pack,
+    pieces,
+    unpack,
+    words_for,
+)
 from shatterkit.formulas.conditions import Atom, Condition, parts_of
 from shatterkit.formulas.on_points import values_on
 from shatterkit.formulas.polynomial import Polynomial
-from shatterkit.points.pointset import Labels, PointSet
+from shatterkit.points.pointset import Indices, Labels, PointSet
 from shatterkit.runtime.work import check_time
 
-Ranks = NDArray[np.intp]
+Ranks = Indices
 _WORTH_COMPILING = 100
 
 

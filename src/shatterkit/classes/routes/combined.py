@@ -1,31 +1,27 @@
 """Routes made of other routes, whose parameters are independent of each other."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import accumulate
 
 import numpy as np
 
-from shatterkit.classes.routes.route import MAX_FAMILY_BYTES, Conflict, Detour, Parameters, Route
+from shatterkit.classes.routes.route import Conflict, Detour, Parameters, Route
 from shatterkit.classes.routes.solving import Solving
-from shatterkit.errors import LimitError
+from shatterkit.families.combining import intersections, merged
 from shatterkit.families.packed import (
-    BLOCK_WORDS,
     Blocks,
     Rows,
     all_plus,
-    distinct,
     pack,
     pieces,
-    stacked,
     unpack,
 )
 from shatterkit.points.pointset import Labels, PointSet
-from shatterkit.runtime.work import check_time, progress
+from shatterkit.runtime.work import check_time
 
-MAX_PAIRS = 10**12
 _FEW_POINTS = 12
 
 
@@ -72,6 +68,9 @@ class Pooled(Route):
         found = (case.realize(points, labels) for case in self.cases)
         return next((parameters for parameters in found if parameters is not None), None)
 
+    def lists_by_solver(self, dimension: int) -> bool:
+        return any(case.lists_by_solver(dimension) for case in self.cases)
+
     def blocks(self, points: PointSet) -> Blocks:
         yield from pieces(merged((block for case in self.cases for block in case.blocks(points)), len(points)))
 
@@ -89,6 +88,9 @@ class Joined(Route):
     def _flip(self, rows: Rows, n: int) -> Rows:
         """A union is the complement of the intersection of the complements."""
         return rows ^ all_plus(n) if self.is_union else rows
+
+    def lists_by_solver(self, dimension: int) -> bool:
+        return any(part.lists_by_solver(dimension) for part in self.parts)
 
     def blocks(self, points: PointSet) -> Blocks:
         n = len(points)
@@ -141,38 +143,3 @@ def _pair_that_meets_in(target: Rows, left: Rows, right: Rows) -> tuple[Rows, Ro
 
 def _methods(routes: Sequence[Route]) -> str:
     return "; ".join(dict.fromkeys(route.method for route in routes))
-
-
-def intersections(left: Rows, right: Rows, n: int) -> Rows:
-    """Every distinct intersection of a row of one with a row of the other."""
-    if len(left) * len(right) > MAX_PAIRS:
-        raise LimitError(f"combining {len(left):,} by {len(right):,} dichotomies is past the limit of 10^12 pairs")
-
-    def products() -> Blocks:
-        with progress("combining", len(left) * len(right)) as advance:
-            for others in pieces(right):
-                step = max(1, BLOCK_WORDS // others.size)
-                for start in range(0, len(left), step):
-                    block = (left[start : start + step, None] & others).reshape(-1, left.shape[1])
-                    advance(len(block))
-                    yield distinct(block)
-
-    return merged(products(), n)
-
-
-def merged(blocks: Iterable[Rows], n: int) -> Rows:
-    """The distinct rows of a stream that has repeats, in memory proportional to the answer."""
-    kept: list[Rows] = [stacked([], n)]
-    pending = 0
-    for block in blocks:
-        check_time()
-        kept.append(block)
-        pending += block.size
-        if pending > max(kept[0].size, 4 * BLOCK_WORDS):
-            kept, pending = [distinct(np.concatenate(kept))], 0
-            if kept[0].nbytes > MAX_FAMILY_BYTES:
-                raise LimitError(
-                    f"there are at least {len(kept[0]):,} dichotomies of {n:,} points, too many to hold in "
-                    "memory, as this class must do to drop repeats"
-                )
-    return distinct(np.concatenate(kept))

@@ -1,14 +1,13 @@
 """Listing the subsets that axis-parallel squares and cubes cut from a point set."""
 
-import math
-
 import numpy as np
 
-from shatterkit.classes.routes.combined import merged
 from shatterkit.errors import LimitError
+from shatterkit.families.combining import merged
 from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, distinct, first_of_run, pack, pieces, words_for
 from shatterkit.points.pointset import Integers, PointSet, narrowed
 from shatterkit.runtime.work import progress
+from shatterkit.separability.linalg import over_one_denominator
 
 MAX_POINTS = 1_000
 
@@ -26,8 +25,7 @@ def cube_blocks(points: PointSet) -> Blocks:
     if not n:
         yield empty
         return
-    unit = math.lcm(*points.denominators)
-    scaled = points.numerators.astype(object) * [unit // denominator for denominator in points.denominators]
+    scaled = over_one_denominator(points.numerators, points.denominators).astype(object)
     scaled = scaled - scaled.min(axis=0)
     subsets, ranges = zip(*(_runs(column, 2 * scaled.max() + 1) for column in scaled.T), strict=True)
     lengths = np.unique(np.concatenate(ranges))

@@ -1,6 +1,5 @@
 """One inequality that is linear in the parameters: lift the points, and it is a half-space."""
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -12,7 +11,7 @@ from shatterkit.families.packed import Blocks, pack, words_for
 from shatterkit.families.sauer import cover_bound
 from shatterkit.formulas.conditions import Atom
 from shatterkit.formulas.names import indexed_names
-from shatterkit.formulas.on_points import values_on
+from shatterkit.formulas.on_points import lifted
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.formulas.satisfy import coefficient_row
 from shatterkit.points.pointset import Integers, Labels, PointSet, narrowed
@@ -20,8 +19,10 @@ from shatterkit.separability.closed import closed_blocks, count_closed
 from shatterkit.separability.cone import Dependency, Direction, solve_cone
 from shatterkit.separability.counting import count_chambers
 from shatterkit.separability.hulls import common_point
-from shatterkit.separability.linalg import independent_rows, null_space, stretched
+from shatterkit.separability.linalg import independent_rows, null_space, over_one_denominator
 from shatterkit.separability.listing import chamber_blocks
+
+_lifted = lru_cache(maxsize=4)(lifted)
 
 
 class HalfSpaces(Route):
@@ -42,7 +43,7 @@ class HalfSpaces(Route):
         self.features = tuple(terms.get(monomial, Polynomial()) for monomial in monomials)
 
     def _vectors(self, points: PointSet) -> Integers:
-        return _lift(self.features, points)[0]
+        return _lifted(self.features, points)[0]
 
     def _free_vectors(self, points: PointSet) -> Integers:
         return self._vectors(points)[:, : len(self.names)]
@@ -52,7 +53,7 @@ class HalfSpaces(Route):
 
     def _side_vectors(self, points: PointSet) -> tuple[Integers, Labels]:
         """The side conditions as more points, with the labels that they are bound to."""
-        scales = np.array(_lift(self.features, points)[1], dtype=object)
+        scales = np.array(_lifted(self.features, points)[1], dtype=object)
         rows = np.array([coefficient_row(side, self.names)[: len(scales)] for side in self.sides], dtype=object)
         closed = np.array([side.relation == ">=" for side in self.sides], dtype=np.bool_)
         return narrowed(rows.reshape(-1, len(scales)) * scales * np.where(closed, 1, -1)[:, None]), closed
@@ -73,9 +74,7 @@ class HalfSpaces(Route):
     def _solve(self, points: PointSet, labels: Labels, *, clear: bool) -> Direction | Dependency:
         """Solved with every column in the same unit, so that the parameters themselves come out small."""
         vectors, strict = self.system(points, labels, clear=clear)
-        scales = _lift(self.features, points)[1]
-        common = math.lcm(*scales)
-        return solve_cone(stretched(vectors, [common // scale for scale in scales]), strict)
+        return solve_cone(over_one_denominator(vectors, _lifted(self.features, points)[1]), strict)
 
     def _has_offset(self, points: PointSet) -> bool:
         """Can some parameter raise every point at once? Then the boundary can always be moved clear of them."""
@@ -153,10 +152,3 @@ class OpenHalfSpaces(HalfSpaces):
 
     def growth_bound(self, points: PointSet, n: int) -> int:
         return cover_bound(n, self.vc_bound(points))
-
-
-@lru_cache(maxsize=4)
-def _lift(features: tuple[Polynomial, ...], points: PointSet) -> tuple[Integers, list[int]]:
-    """The features as integer columns, and the positive number that each was multiplied by."""
-    columns = [values_on(feature, points) for feature in features]
-    return np.column_stack([values for values, _ in columns]), [scale for _, scale in columns]

@@ -1,9 +1,9 @@
 """Counting the subsets that axis-parallel rectangles cut from points in the plane, without listing them."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shatterkit.errors import LimitError
+from shatterkit.points.pointset import Indices
 from shatterkit.runtime.compiler import compiled
 from shatterkit.runtime.work import progress
 
@@ -11,7 +11,7 @@ MAX_POINTS = 100_000
 """Also keeps each kernel's total, which is below n³, inside int64."""
 
 
-def count_rectangles(x: NDArray[np.intp], y: NDArray[np.intp]) -> int:
+def count_rectangles(x: Indices, y: Indices) -> int:
     """The empty set, and one subset for each rectangle with a point on every side. Coordinates are ranks."""
     if len(x) > MAX_POINTS:
         raise LimitError(f"cannot count rectangles on {len(x):,} points; the limit is {MAX_POINTS:,}")
@@ -25,7 +25,7 @@ def count_rectangles(x: NDArray[np.intp], y: NDArray[np.intp]) -> int:
     return total
 
 
-def _with_left_side(left: int, starts: NDArray[np.intp], heights: NDArray[np.intp], levels: int) -> int:
+def _with_left_side(left: int, starts: Indices, heights: Indices, levels: int) -> int:
     below = np.zeros(levels + 1, dtype=np.int32)  # How many heights under each are taken, between the sides.
     total = 0
     for right in range(left, len(starts) - 1):

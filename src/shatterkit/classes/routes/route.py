@@ -13,14 +13,13 @@ import numpy as np
 
 from shatterkit.errors import LimitError, Undecided
 from shatterkit.families.family import Family
-from shatterkit.families.packed import Blocks, pack, stacked
+from shatterkit.families.packed import MAX_FAMILY_BYTES, Blocks, pack, stacked
 from shatterkit.points.pointset import Labels, PointSet
 from shatterkit.runtime.work import check_time, limits, progress
 from shatterkit.separability.hulls import Overlap
 
 Parameters = Mapping[str, Any]
 
-MAX_FAMILY_BYTES = 1 << 29
 _SECONDS_TO_SIZE_UP = 3.0
 _SECONDS_TO_NARROW_DOWN = 10.0
 
@@ -46,6 +45,10 @@ class Route:
     def labels(self, parameters: Parameters, points: PointSet) -> Labels | None:
         """The labels that these parameters give, where that is known."""
         return None
+
+    def lists_by_solver(self, dimension: int) -> bool:
+        """Can listing a few points cost a call to the solver for each dichotomy?"""
+        return False
 
     def blocks(self, points: PointSet) -> Blocks:
         """Every dichotomy once, as packed rows."""
@@ -144,6 +147,9 @@ class Detour(Route):
 
     def realize(self, points: PointSet, labels: Labels) -> Parameters | None:
         return self.route(points.dimension).realize(points, labels)
+
+    def lists_by_solver(self, dimension: int) -> bool:
+        return self.route(dimension).lists_by_solver(dimension)
 
     def blocks(self, points: PointSet) -> Blocks:
         return self.route(points.dimension).blocks(points)

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from shatterkit.classes.routes.boxes import Side
-from shatterkit.learning.optimum.record import Indices, Node, Record, Search, Weights, best_first
-from shatterkit.points.pointset import Labels, PointSet
+from shatterkit.learning.optimum.record import Node, Record, Search, Weights, best_first
+from shatterkit.points.pointset import Indices, Labels, PointSet
 
 
 def best_runs(gains: Weights, runs: int) -> Labels:

@@ -10,11 +10,11 @@ from functools import partial
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shatterkit.learning.optimum.conflicts import conflict_node
 from shatterkit.learning.optimum.inequalities import Inequalities
-from shatterkit.learning.optimum.record import Indices, Node, Search, best_first
+from shatterkit.learning.optimum.record import Node, Search, best_first
+from shatterkit.points.pointset import Floats, Indices
 
 MAX_RANK = 7
 
@@ -22,8 +22,6 @@ _MARGIN = 2.0**-44  # some twenty roundings of 2⁻⁵³ go into each value
 _PATIENCE = 3
 """Halvings in a row that settle no inequality, after which a cell is handed on."""
 _SMALLEST_RADIUS = 2.0**-40  # centres stay exact
-
-Floats = NDArray[np.float64]
 
 
 def search_cells(system: Inequalities) -> Search:

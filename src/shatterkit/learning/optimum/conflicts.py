@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 
 from shatterkit.classes.routes.route import Route
-from shatterkit.learning.optimum.record import Indices, Node, Record
-from shatterkit.points.pointset import PointSet
+from shatterkit.learning.optimum.record import Node, Record
+from shatterkit.points.pointset import Indices, PointSet
 
 Conflict = tuple[int, ...]
 Oracle = Callable[[Indices], Conflict | None]

@@ -6,8 +6,8 @@ import numpy as np
 
 from shatterkit.classes.routes.halfspaces import HalfSpaces, OpenHalfSpaces
 from shatterkit.learning.optimum.conflicts import Conflict
-from shatterkit.learning.optimum.record import Indices, Record
-from shatterkit.points.pointset import PointSet
+from shatterkit.learning.optimum.record import Record
+from shatterkit.points.pointset import Indices, PointSet
 from shatterkit.separability.cone import Dependency, solve_cone
 from shatterkit.separability.linalg import Vector, independent_rows, products
 from shatterkit.separability.proposal import Scaled

@@ -24,6 +24,7 @@ from shatterkit.learning.optimum.listed import Leaders, search_listing
 from shatterkit.learning.optimum.programs import search_programs
 from shatterkit.learning.optimum.record import Record, Search, Weights, best_first, race
 from shatterkit.points.pointset import Labels, PointSet
+from shatterkit.separability.grouping import repeats
 
 FEW_LABELLINGS = 20_000
 """Listing this many is as quick as any search."""
@@ -54,10 +55,7 @@ class Optimiser:
 
     def __init__(self, hypotheses: HypothesisClass, points: PointSet) -> None:
         self.hypotheses = hypotheses
-        seen: dict[tuple[int, ...], int] = {}
-        keys = map(tuple, points.numerators.tolist())
-        leaders = np.fromiter(map(seen.setdefault, keys, range(len(points))), np.intp)
-        first, self._places = np.unique(leaders, return_inverse=True)
+        first, self._places = repeats(points.numerators)
         self.points = points.take(first)
         vc = hypotheses.vc_bound(self.points)
         self._size = None if vc is None else sauer_bound(len(first), vc)

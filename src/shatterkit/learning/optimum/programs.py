@@ -5,9 +5,8 @@ from numpy.typing import NDArray
 
 from shatterkit.learning.optimum.inequalities import Inequalities
 from shatterkit.learning.optimum.record import Search
+from shatterkit.points.pointset import Floats
 from shatterkit.runtime.work import check_time, seconds_left
-
-Floats = NDArray[np.float64]
 
 _SECONDS = 0.6  # the solver ignores Ctrl-C
 _MARGIN = 1e-4

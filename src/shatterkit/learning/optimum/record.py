@@ -13,7 +13,6 @@ from shatterkit.points.pointset import Labels
 from shatterkit.runtime.work import progress
 
 Weights = NDArray[np.int64]
-Indices = NDArray[np.intp]
 
 Search = Iterator[None]
 """Works on a record, and yields often enough to take turns with others."""

@@ -4,14 +4,15 @@ import math
 from contextlib import suppress
 from itertools import repeat
 
-from shatterkit.points.pointset import Integers, narrowed
+from shatterkit.points.pointset import Indices, Integers, narrowed
 from shatterkit.separability.counting import structure
 from shatterkit.separability.counting.cost import check_cost, check_size, steps
 from shatterkit.separability.counting.pieces import Arrangement
 from shatterkit.separability.counting.plain import Allowance, Spent, evaluate, in_plane
-from shatterkit.separability.counting.structure import Frame, Indices
+from shatterkit.separability.counting.structure import Frame
 from shatterkit.separability.counting.symmetry import Symmetry
 from shatterkit.separability.counting.workers import add_up, setting
+from shatterkit.separability.grouping import parallels
 from shatterkit.separability.linalg import magnitude
 
 _TINY = 200
@@ -41,7 +42,7 @@ def count_chambers(vectors: Integers) -> int:
 def _count(vectors: Integers) -> int:
     if len(vectors) < 8:
         return evaluate(zip(vectors.tolist(), repeat(1)), 0, Allowance())
-    vectors = structure.parallels(narrowed(vectors)).shortest()
+    vectors = parallels(narrowed(vectors)).shortest()
     n, width = len(vectors), int(vectors.shape[1])
     if width <= 2:
         return 2 * n
@@ -89,7 +90,7 @@ def _compiled(arrangement: Arrangement) -> int:
 
 def _by_duality(framed: Frame) -> int:
     """Few vectors in many dimensions have few dependencies, so their dual has a low rank."""
-    lines = structure.parallels(structure.dual(framed))
+    lines = parallels(structure.dual(framed))
     planar = lines.directions.shape[1] <= 2
     value = in_plane(lines.sizes.tolist(), 2) if planar else _plainly(lines.directions, lines.sizes)
     if value is None:

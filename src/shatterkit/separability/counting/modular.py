@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shatterkit.points.pointset import Integers
+from shatterkit.points.pointset import Indices, Integers
 from shatterkit.runtime.compiler import compiled
 from shatterkit.separability.counting import kernel
 from shatterkit.separability.counting.kernel import CURRENT, Floats, Stack
 from shatterkit.separability.counting.lanes import WIDTH
 from shatterkit.separability.counting.primes import prime, primes_needed
-from shatterkit.separability.counting.structure import Indices
 
 Path = tuple[int, ...]
 

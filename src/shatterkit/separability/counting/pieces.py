@@ -18,9 +18,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from shatterkit.points.pointset import Integers
+from shatterkit.points.pointset import Indices, Integers
 from shatterkit.separability.counting.cost import steps
-from shatterkit.separability.counting.structure import Indices, parallels
+from shatterkit.separability.grouping import parallels
 from shatterkit.separability.linalg import quotient
 
 if TYPE_CHECKING:

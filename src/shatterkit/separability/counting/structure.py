@@ -1,59 +1,13 @@
-"""What an arrangement can be reduced to before counting: its lines, its span, its components and its dual."""
+"""What an arrangement can be reduced to before counting: its span, its components and its dual."""
 
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from shatterkit.points.pointset import Integers, narrowed
+from shatterkit.points.pointset import Indices, Integers, narrowed
 from shatterkit.separability.linalg import modular_echelon, products
-
-Indices = NDArray[np.intp]
-
-
-class Parallels(NamedTuple):
-    """Vector i is ±`lengths[i]` times `directions[line[i]]`, which is primitive."""
-
-    directions: Integers
-    line: Indices
-    lengths: Integers
-
-    @property
-    def sizes(self) -> Indices:
-        return np.bincount(self.line)
-
-    def shortest(self) -> Integers:
-        """The shortest vector on each line. Unlike the directions, these keep the vectors' symmetries."""
-        lengths = np.full(len(self.directions), self.lengths.max(), dtype=self.lengths.dtype)
-        np.minimum.at(lengths, self.line, self.lengths)
-        return self.directions if (lengths == 1).all() else narrowed(self.directions * lengths[:, None])
-
-
-def parallels(vectors: Integers) -> Parallels:
-    """Group non-zero vectors by the line that they span.
-
-    >>> [part.tolist() for part in parallels(np.array([[-2, -4], [0, 3], [1, 2]]))]
-    [[[0, 1], [1, 2]], [1, 0, 1], [2, 3, 1]]
-    """
-    columns = sorted(vectors.T, key=lambda column: abs(column[-1]))
-    lengths = abs(columns[0])
-    for column in columns[1:]:
-        if (lengths != 1).any():
-            lengths = np.gcd(lengths, column)
-    leading = vectors[np.arange(len(vectors)), _leads(vectors)]
-    directions = narrowed(vectors // np.where(leading < 0, -lengths, lengths)[:, None])
-    if directions.dtype == object:
-        numbers: dict[tuple[int, ...], int] = {}
-        line = np.array([numbers.setdefault(row, len(numbers)) for row in zip(*directions.T, strict=True)])
-    else:
-        order = np.lexsort(directions.T[::-1])
-        line = np.zeros_like(order)
-        line[order[1:]] = np.diff(directions.take(order, axis=0), axis=0).any(axis=1).cumsum()
-    member = np.empty(line.max() + 1, dtype=np.intp)
-    member[line] = np.arange(len(line))
-    return Parallels(directions.take(member, axis=0), line, lengths)
 
 
 def least_rank(vectors: Integers, sample: int) -> int:

@@ -13,13 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shatterkit.points.pointset import Integers, Labels
+from shatterkit.points.pointset import Indices, Integers, Labels
 from shatterkit.runtime.compiler import compiled
 from shatterkit.runtime.work import check_time, progress
 from shatterkit.separability.counting.cost import steps
 from shatterkit.separability.counting.pieces import Arrangement, Piece, Sum
 from shatterkit.separability.counting.refinement import Words, refine
-from shatterkit.separability.counting.structure import Frame, Indices, parallels
+from shatterkit.separability.counting.structure import Frame
+from shatterkit.separability.grouping import parallels
 from shatterkit.separability.linalg import magnitude, quotient
 
 _MAX_STORED = 2**30

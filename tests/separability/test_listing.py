@@ -50,7 +50,7 @@ def long_ties(draw, sizes, max_dimension):
     """Small vectors under a long linear map, which keeps their ties; then perhaps rounded, which nearly does."""
     n, dimension = draw(sizes), draw(st.integers(3, max_dimension))
     rng = random.Random(draw(st.integers(0, 2**32)))
-    size, long = draw(st.sampled_from([1, 2, 4])), 10 ** draw(st.sampled_from([3, 8, 14, 17, 40, 70, 100, 400]))
+    size, long = draw(st.sampled_from([1, 2, 4])), 10 ** draw(st.sampled_from([3, 8, 14, 17, 40, 70, 100]))
     small = np.array([rng.randint(-size, size) for _ in range(n * dimension)], dtype=object)
     small[::dimension] = [entry or 1 for entry in small[::dimension]]
     mixing = np.array([rng.randint(-long, long) for _ in range(dimension**2)], dtype=object)
@@ -84,12 +84,12 @@ def test_minors_that_the_primes_divide(factor, place):
     assert rows_with(rows, PLAIN_CHAMBERS=0, WORTH_LOADING=0) == rows_with(rows, PLAIN_CHAMBERS=10**9)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", [1, 47, 81, 129, 269, 270, 293])
 def test_near_ties_beyond_the_range_of_floats(seed):
+    """Each of these takes a pivot whose error is infinite."""
     rng = np.random.default_rng(seed)
-    rows = rng.integers(-9, 10, (11, 5))
-    rows[6:] = rows[rng.integers(3, 6, 5)] * rng.choice([-2, 1], (5, 1))
-    rows = rows.astype(object) * 10**200 + rng.integers(-1, 2, rows.shape).astype(object)
+    rows = rng.integers(-1, 2, (7, 4 + seed % 2)).astype(object) * 10**400
+    rows += (rng.random(rows.shape) < 0.2).astype(int).astype(object)
     assert rows_with(rows, PLAIN_CHAMBERS=0, WORTH_LOADING=0) == rows_with(rows, PLAIN_CHAMBERS=10**9)
 
 

@@ -117,6 +117,8 @@ def to_json(value: Any) -> Any:
     """
     if hasattr(value, "to_json"):
         return value.to_json()
+    if getattr(value, "ndim", None) == 0:  # a numpy scalar
+        value = value.item()
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
     if value is None or isinstance(value, int | str):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import product
 
 import numpy as np
@@ -94,17 +94,31 @@ def is_about_origin(hypotheses: HypothesisClass, dimension: int) -> bool:
 
 def _sampled(predict: Callable[..., bool], dimension: int) -> Floats:
     """Ask on a coarse grid, then halve the step again and again, asking only beside a change of label."""
-    from scipy import ndimage
-
     step = _COARSE_STEP[dimension]
     size = _STEPS[dimension] // step + 1
     labels = np.reshape(
         [predict(*at) for at in product(range(0, size * step, step), repeat=dimension)], [size] * dimension
     )
     while (step := step // 2) >= dimension:
-        size = 2 * size - 1
-        guess = ndimage.zoom(labels.astype(float), size / len(labels), order=1)
+        guess = _along_each_axis(_with_midpoints, labels.astype(float))
         labels = guess > 0.5
         for at in np.argwhere(abs(guess - 0.5) < 0.49):
             labels[tuple(at)] = predict(*(at * step).tolist())
-    return np.asarray(ndimage.gaussian_filter(labels - 0.5, sigma=0.7 * dimension))
+    return _along_each_axis(partial(_blurred, sigma=0.7 * dimension), labels - 0.5)
+
+
+def _along_each_axis(change: Callable[[Floats], Floats], values: Floats) -> Floats:
+    for axis in range(values.ndim):
+        values = np.apply_along_axis(change, axis, values)
+    return values
+
+
+def _with_midpoints(row: Floats) -> Floats:
+    return np.interp(np.arange(2 * len(row) - 1) / 2, np.arange(len(row)), row)
+
+
+def _blurred(row: Floats, sigma: float) -> Floats:
+    """A Gaussian blur, which rounds off the steps of the grid."""
+    reach = round(4 * sigma)
+    weights = np.exp(-((np.arange(-reach, reach + 1) / sigma) ** 2) / 2)
+    return np.convolve(np.pad(row, reach, mode="symmetric"), weights / weights.sum(), mode="valid")

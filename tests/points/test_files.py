@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from shatterkit.errors import InputError, LimitError
 from shatterkit.points import cells
 from shatterkit.points.labels import labels_for, show_labels
-from shatterkit.points.loading import ReadOptions, as_points
+from shatterkit.points.loading import as_points
+from shatterkit.points.options import ReadOptions
 
 ROWS = [[-0.1, 2], [3, 0.25], [0, 0]]
 EXACT = [(Fraction(-1, 10), 2), (3, Fraction(1, 4)), (0, 0)]

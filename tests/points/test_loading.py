@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from shatterkit.errors import InputError, LimitError
 from shatterkit.points import table
 from shatterkit.points.labels import labels_for, show_labels
-from shatterkit.points.loading import ReadOptions, as_points
+from shatterkit.points.loading import as_points
+from shatterkit.points.options import ReadOptions
 from shatterkit.points.pointset import PointSet
 
 ROWS = [[-0.1, 2], [3, 0.25]]

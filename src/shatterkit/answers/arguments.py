@@ -13,11 +13,12 @@ from typing import Any
 from shatterkit.answers.asks import ASKS, Ask
 from shatterkit.answers.key import Claim
 from shatterkit.classes.naming import as_class
-from shatterkit.errors import InputError, unknown
+from shatterkit.errors import InputError, unknown, whole_number
 from shatterkit.families.reading import read_graph, read_matrix, read_sets
 from shatterkit.learning.bounds.table import BOUNDS
-from shatterkit.points.loading import ReadOptions, as_points, names_file
+from shatterkit.points.loading import as_points, names_file
 from shatterkit.points.numbers import as_number
+from shatterkit.points.options import ReadOptions
 from shatterkit.wording import quoted
 
 _FAMILY_FILES = {"sets": read_sets, "matrix": read_matrix, "graph": read_graph}
@@ -46,9 +47,9 @@ def read_question(claim: Claim, folder: Path, allow_plugins: bool) -> Question:
         raise InputError("a key is given twice, in two spellings")
     given = {key: _typed(key, value) for key, value in spelled.items()}
     ask = _checked_ask(given)
-    answer, min_n = given["answer"], given.get("min_n", 1)
-    if min_n < 1 or answer == {}:
-        raise InputError("min_n must be at least 1" if answer != {} else "the answer is empty")
+    answer, min_n = given["answer"], whole_number("min_n", given.get("min_n", 1), 1)
+    if answer == {}:
+        raise InputError("the answer is empty")
     arguments = {key: given[key] for key in (*ask.needs, *ask.takes) if key in given and key != "min_n"}
     if "class" in arguments:
         text = _PLUGIN_FILE.sub(lambda file: os.path.relpath(folder / file[0]), arguments.pop("class"))
@@ -85,8 +86,8 @@ def _checked_ask(given: dict[str, Any]) -> Ask:
     asks = [ASKS[given["ask"]]] if "ask" in given else list(ASKS.values())
     keys = [key for ask in asks for key in (*ask.needs, *ask.takes)]
     allowed = [*_ALWAYS, *keys, *[*_FAMILY_FILES] * ("class" in keys), *_READING * ("points" in keys)]
-    for key in (key for key in given if key not in allowed):
-        raise unknown("key", key, dict.fromkeys(allowed))
+    if strays := [key for key in given if key not in allowed]:
+        raise unknown("key", strays[0], dict.fromkeys(allowed))
     if isinstance(given.get("answer"), list) and "max_n" in keys:
         given.setdefault("max_n", given.get("min_n", 1) + len(given["answer"]) - 1)
     if "bound" in keys and str(given.get("name")) in BOUNDS:

@@ -68,7 +68,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 class Expression:
-    """
+    """A claimed formula, in which a product may leave out its sign.
+
     >>> int(Expression("2N^2 - 2N + comb(n, 3)").value({"n": 4}))
     28
     """
@@ -87,13 +88,14 @@ class Expression:
         except (SyntaxError, MemoryError, RecursionError):
             raise self._unreadable from None
         names = {node.id for node in ast.walk(self._tree) if isinstance(node, ast.Name)}
-        for name in sorted(names - {*VARIABLES, *_FUNCTIONS}):
-            raise unknown("name in the answer,", name, [*VARIABLES, *_FUNCTIONS])
+        if strays := names - {*VARIABLES, *_FUNCTIONS}:
+            raise unknown("name in the answer,", min(strays), [*VARIABLES, *_FUNCTIONS])
         self.variables = sorted({VARIABLES[name] for name in names & {*VARIABLES}})
 
     def value(self, at: Mapping[str, int]) -> Fraction:
-        for name in (name for name in self.variables if name not in at):
-            raise InputError(f"the answer is a formula in {name}, but this question has no {name}")
+        for name in self.variables:
+            if name not in at:
+                raise InputError(f"the answer is a formula in {name}, but this question has no {name}")
         try:
             return self._value(self._tree, at)
         except ZeroDivisionError:

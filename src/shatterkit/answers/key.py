@@ -22,8 +22,8 @@ def read_key(path: Path) -> list[Claim]:
             document = tomllib.loads(text, parse_float=lambda digits: digits.replace("_", ""))
         except (ValueError, RecursionError) as error:
             raise InputError(_describe_break(error, text.split("\n"))) from None
-        for name in document.keys() - {"claim", "title"}:
-            raise unknown("top-level key", name, ["claim", "title"])
+        if strays := document.keys() - {"claim", "title"}:
+            raise unknown("top-level key", min(strays), ["claim", "title"])
         claims = document.get("claim")
         if not (claims and isinstance(claims, list) and all(isinstance(claim, dict) for claim in claims)):
             raise InputError("it holds no claims; start each with a line [[claim]]")

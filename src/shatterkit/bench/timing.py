@@ -65,7 +65,8 @@ class Benchmark(Result):
 
 
 def show_seconds(seconds: float) -> str:
-    """
+    """A time in the unit that suits it.
+
     >>> show_seconds(0.001234), show_seconds(75)
     ('1.23 ms', '75.00 s')
     """

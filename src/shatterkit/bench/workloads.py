@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from shatterkit.classes.naming import ClassLike
+from shatterkit.families.sauer import cover_bound
 
 Task = Literal["count", "list"]
 
@@ -24,7 +25,7 @@ class Workload:
 
 def _cover(dimension: int) -> Callable[[int], int]:
     """Cover's count of the affine dichotomies of points in general position."""
-    return lambda n: 2 * sum(comb(n - 1, k) for k in range(dimension + 1))
+    return lambda n: cover_bound(n, dimension + 1)
 
 
 def _floats(n: int) -> Any:

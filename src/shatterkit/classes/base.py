@@ -156,15 +156,12 @@ class Typed(FormulaClass):
 
     def check(self, points: PointSet) -> None:
         if points.dimension != self.dimension:
-            coordinates = _parse(self.name).coordinates
-            raise (
-                _parse(self.name)
-                .token(coordinates[-1])
-                .error(
-                    f"the formula's last coordinate is {coordinates[-1]}, so points need "
-                    f"{counted(len(coordinates), 'coordinate')}, but these have {points.dimension}; "
-                    "name the last one, if only as in 0*y, or choose --columns"
-                )
+            formula = _parse(self.name)
+            last = formula.coordinates[-1]
+            raise formula.token(last).error(
+                f"the formula's last coordinate is {last}, so points need "
+                f"{counted(formula.dimension, 'coordinate')}, but these have {points.dimension}; "
+                "name the last one, if only as in 0*y, or choose --columns"
             )
         super().check(points)
 

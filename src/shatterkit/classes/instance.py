@@ -13,7 +13,6 @@ from shatterkit.classes.routes.route import Parameters
 from shatterkit.errors import InputError
 from shatterkit.points.labels import labels_for
 from shatterkit.points.loading import as_points
-from shatterkit.points.options import ReadOptions
 from shatterkit.points.pointset import Labels, PointSet
 from shatterkit.results import counted, show_point
 
@@ -30,7 +29,7 @@ class Instance:
     is_given: bool = True
 
     @classmethod
-    def of(cls, hypotheses: ClassLike, points: Any = None, reading: ReadOptions | None = None) -> Instance:
+    def of(cls, hypotheses: ClassLike, points: Any = None) -> Instance:
         """Read both, and check that they go together. A finite family brings its own points.
 
         >>> print(Instance.of("thresholds", "0,2,3"))
@@ -42,8 +41,8 @@ class Instance:
         if isinstance(hypotheses, Listed):
             if points is not None and points is not hypotheses.points:
                 raise InputError("a finite family brings its own points; leave them out")
-            return cls(hypotheses, hypotheses.points)
-        read = as_points([] if points is None else points, on_line=hypotheses.dimension == 1, reading=reading)
+            return _FamilyInstance(hypotheses, hypotheses.points)
+        read = as_points([] if points is None else points, on_line=hypotheses.dimension == 1)
         if not len(read):
             empty = PointSet.of([], hypotheses.dimension or read.dimension or DEFAULT_DIMENSION)
             read = replace(empty, source=read.source, labels=read.labels)
@@ -68,30 +67,24 @@ class Instance:
 
     def select(self, indices: Sequence[int]) -> PointSet | tuple[Hashable, ...]:
         """Some of the points; for a finite family, the elements that they stand for."""
-        if isinstance(self.hypotheses, Listed):
-            return tuple(self.hypotheses.sets.names[index] for index in indices)
         return self.points.take(indices)
 
     def show(self, index: int) -> str:
-        if isinstance(self.hypotheses, Listed):
-            return str(self.hypotheses.sets.names[index])
         return show_point(self.points[index])
 
     def __str__(self) -> str:
         hypotheses, dimension = self.hypotheses, counted(self.dimension, "dimension")
-        rule = f"Rule: +1 where {_abridged(hypotheses.rule_in(self.dimension))}"
-        if isinstance(hypotheses, Listed):
-            sets = hypotheses.sets
-            elements = _abridged(", ".join(map(str, sets.names)))
-            return f"Read {counted(len(sets), 'distinct set')} over {counted(sets.n, 'element')}: {elements}.\n{rule}"
         source = f" from {self.points.source}" if self.points.source else ""
         read = f"Read {counted(len(self.points), 'point')} in {dimension}{source}."
         details = [f"Route: {hypotheses.method_in(self.dimension)}."] * self.is_given
         if formula := hypotheses.formula_in(self.dimension):
             coordinates, parameters = (_abridged(", ".join(n)) for n in (formula.coordinates, formula.parameters))
             details.insert(0, f"Coordinates: {coordinates}. Parameters: {parameters or 'none'}.")
-        lines = [read if self.is_given else f"Over all point sets in {dimension}.", rule, " ".join(details)]
+        lines = [read if self.is_given else f"Over all point sets in {dimension}.", self._rule(), " ".join(details)]
         return "\n".join(lines).strip()
+
+    def _rule(self) -> str:
+        return f"Rule: +1 where {_abridged(self.hypotheses.rule_in(self.dimension))}"
 
     def to_json(self) -> dict[str, Any]:
         hypotheses = self.hypotheses
@@ -108,6 +101,24 @@ class Instance:
         }
 
 
+@dataclass(frozen=True)
+class _FamilyInstance(Instance):
+    """A finite family, whose points are shown by the names of its elements."""
+
+    hypotheses: Listed
+
+    def select(self, indices: Sequence[int]) -> tuple[Hashable, ...]:
+        return tuple(self.hypotheses.sets.names[index] for index in indices)
+
+    def show(self, index: int) -> str:
+        return str(self.hypotheses.sets.names[index])
+
+    def __str__(self) -> str:
+        sets = self.hypotheses.sets
+        size = f"{counted(len(sets), 'distinct set')} over {counted(sets.n, 'element')}"
+        return f"Read {size}: {_abridged(', '.join(map(str, sets.names)))}.\n{self._rule()}"
+
+
 def show_parameters(parameters: Parameters) -> str:
     def show(value: object) -> str:
         return f"{{{', '.join(map(str, value))}}}" if isinstance(value, list) else str(value)
@@ -116,5 +127,6 @@ def show_parameters(parameters: Parameters) -> str:
 
 
 def _abridged(text: str) -> str:
+    """Cut in the middle, since a rule's conditions come at its end."""
     half = _RULE_WIDTH // 2
     return text if len(text) <= _RULE_WIDTH else f"{text[:half]} ... {text[-half:]}"

@@ -102,8 +102,8 @@ def _configured(kind: Any, name: str, arguments: list[str]) -> HypothesisClass:
         if key in options or wants_truth != value.isalpha():
             raise InputError(f"give {key} once, as {'true or false' if wants_truth else 'a whole number'}")
         options[key] = value == "true" if wants_truth else int(value)
-    for key in (key for key, option in known.items() if option.default is option.empty and key not in options):
-        raise InputError(f"{name} needs the option {key}, as in {name}({key}=3)")
+    if lacking := [key for key, option in known.items() if option.default is option.empty and key not in options]:
+        raise InputError(f"{name} needs the option {lacking[0]}, as in {name}({lacking[0]}=3)")
     hypotheses = _complete(kind(**{key: value for key, value in options.items() if key in known}))
     shown = ", ".join(f"{key}={str(value).lower()}" for key, value in options.items())
     hypotheses.name = f"{name}({shown})" if options else name

@@ -116,9 +116,8 @@ def draw_benchmark(result: Benchmark, ax: Axes | None) -> Axes:
         rows = list(group)
         label = printable(name, 40) + " (FAILED its check)" * (not all(row.correct for row in rows))
         sizes, seconds = [max(row.size, 1) for row in rows], [row.seconds for row in rows]
-        ax.loglog(
-            sizes, seconds, color=colour, marker=marker, ms=5, linewidth=1.5, label=f" {label}"
-        )  # the space keeps a leading _
+        # Without the space, matplotlib would leave a name that starts with _ out of the legend.
+        ax.loglog(sizes, seconds, color=colour, marker=marker, ms=5, linewidth=1.5, label=f" {label}")
     for axis in (ax.xaxis, ax.yaxis):
         low, high = axis.get_view_interval()
         axis.set_major_locator(LogLocator(subs=(1,) if high > 1000 * low else (1, 2, 5)))

@@ -46,7 +46,8 @@ def draw_realization(result: Realization, ax: Axes | None) -> Axes:
         draw_hypothesis(scene, hypotheses, parameters)
         scene.mark(points, labels)
         title, note = "This labelling is realizable", show_parameters(parameters)
-        note *= len(note) <= _LONGEST_PARAMETERS
+        if len(note) > _LONGEST_PARAMETERS:
+            note = ""
     else:
         scene.refute(points, labels, result.conflict)
         title, note = "This labelling is impossible", "No hypothesis gives the darker points their labels."
@@ -97,9 +98,8 @@ def draw_shattered(result: VCDimension, ax: Axes | None) -> Axes:
     frame = frame_for(hypotheses, points if others is None else instance.points)
     shown = panels(hypotheses, points, frame, any_labellings(len(points)))
     ax = draw_grid(hypotheses, points, frame, shown, ax, others)
-    title = result.headline("VC dimension on these points" if instance.is_given else "VC dimension").replace(
-        ": inf", ": ∞"
-    )
+    what = "VC dimension on these points" if instance.is_given else "VC dimension"
+    title = result.headline(what).replace(": inf", ": ∞")
     share = "each labelling" if len(shown) == 1 << len(points) else f"a selection of {len(shown)} labellings"
     heading(ax, title, described(instance), f"A shattered set of {counted(len(points), 'point')}, under {share}.")
     return ax

@@ -14,8 +14,6 @@ from shatterkit.points.pointset import PointSet
 from shatterkit.points.reading import read_table
 from shatterkit.points.table import Table, table_of
 
-__all__ = ["ReadOptions", "as_points", "names_file"]
-
 
 def as_points(source: object, *, on_line: bool = False, reading: ReadOptions | None = None) -> PointSet:
     """Exact points from inline text, a generator, a file, `-`, rows, an array or a data frame.

@@ -56,7 +56,8 @@ class Echelon(NamedTuple):
 
 
 def echelon(matrix: Integers) -> Echelon:
-    """
+    """In Python's own integers. Every entry, and the scale, is a minor of the matrix up to sign.
+
     >>> echelon(np.array([[2, 4, 1], [4, 8, 3]]))
     Echelon(rows=[[2, 4, 0], [0, 0, 2]], leads=[0, 2], scale=2)
     """

@@ -61,9 +61,7 @@ def read_quantity(name: str, value: object) -> Fraction:
     (59049, 256)
     """
     try:
-        number = (
-            _power(value) if isinstance(value, str) else Fraction(value) if type(value) is int else as_number(value)
-        )
+        number = _exact(value)
     except InputError as error:
         raise type(error)(f"{option(name)}: {error}") from None
     if isinstance(value, bool) or not QUANTITIES[name].allows(number):
@@ -71,6 +69,12 @@ def read_quantity(name: str, value: object) -> Fraction:
     if name != "size" and number > LARGEST:
         raise LimitError(f"{option(name)} is past the limit of 10^100")
     return number
+
+
+def _exact(value: object) -> Fraction:
+    if type(value) is int:
+        return Fraction(value)  # A class's size may have more digits than `as_number` allows.
+    return _power(value) if isinstance(value, str) else as_number(value)
 
 
 def _power(text: str) -> Fraction:

@@ -61,6 +61,7 @@ def _ln(like: Interval, value: int) -> Interval:
 
 
 def _g(n: Interval, vc: Interval) -> Interval:
+    """The G of the formulas: ln (e n/vc)^vc."""
     return vc * ((n / vc).ln() + 1)
 
 

@@ -7,7 +7,10 @@ from shatterkit.classes.naming import ClassLike
 from shatterkit.errors import InputError
 from shatterkit.learning.erm import LeastRisk, least_risk
 from shatterkit.learning.gap import Gap, measure_gap
-from shatterkit.learning.rademacher import Rademacher, Sampling, of_class, of_vectors
+from shatterkit.learning.rademacher.classes import of_class
+from shatterkit.learning.rademacher.estimate import Sampling
+from shatterkit.learning.rademacher.result import Rademacher
+from shatterkit.learning.rademacher.vectors import of_vectors
 from shatterkit.points.loading import as_points
 from shatterkit.runtime.work import DEFAULT_TIMEOUT, limits
 

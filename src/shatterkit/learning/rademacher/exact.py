@@ -9,6 +9,7 @@ from shatterkit.points.pointset import Integers
 from shatterkit.runtime.work import progress
 from shatterkit.separability.linalg import magnitude, products
 
+MAX_EXACT_POINTS = 24
 _CELLS = 1 << 17
 
 

@@ -1,0 +1,70 @@
+"""The answer, which starts as the bounds alone and gains a value if there is time."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from shatterkit.classes.instance import Instance
+from shatterkit.learning.capacity import Capacity
+from shatterkit.learning.rademacher.massart import VECTOR_FORMULA, class_bounds
+from shatterkit.points.pointset import PointSet
+from shatterkit.results import Report, Result, Status, Table, counted
+
+Number = Fraction | float
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """A matrix of real vectors, in the place of a class on points."""
+
+    rows: PointSet
+
+    def __str__(self) -> str:
+        return f"Read {counted(len(self.rows), 'vector')} of length {self.rows.dimension}."
+
+    def to_json(self) -> dict[str, Any]:
+        return {"vectors_read": len(self.rows), "points_read": self.rows.dimension}
+
+
+@dataclass(frozen=True)
+class Rademacher(Result):
+    """`value` is a fraction if `exact`, an estimate if there were `draws`, and otherwise None."""
+
+    instance: Instance | Vectors
+    value: Number | None
+    exact: bool
+    interval: tuple[Number, Number]
+    """Holds the true value: for an estimate, with probability at least `confidence`; otherwise for certain."""
+    bounds: dict[str, float]
+    """Upper bounds, by name."""
+    capacity: Capacity | None = None
+    finished: bool = True
+    confidence: float | None = None
+    draws: int = 0
+    seed: int | None = None
+
+    @property
+    def status(self) -> Status:
+        return Status.ANSWERED if self.finished else Status.UNDECIDED
+
+    def with_value(self, value: Fraction) -> "Rademacher":
+        return replace(self, value=value, exact=True, interval=(value, value), finished=True)
+
+    def report(self) -> Report:
+        low, high = (f"{float(end):.6g}" for end in self.interval)
+        if self.value is None:
+            yield f"Rademacher complexity: undecided. Time ran out; it is from {low} to {high}."
+        elif self.exact:
+            yield f"Rademacher complexity: {self.value}" + f" = {low}" * (Fraction(self.value).denominator > 1)
+        else:
+            yield f"Rademacher complexity: about {self.value:.4g} (an estimate)"
+            yield f"It is from {low} to {high} with probability at least {self.confidence:g} (McDiarmid)."
+            cut = "" if self.finished else ", until time ran out"
+            yield f"From {counted(self.draws, 'draw')} of the signs with seed {self.seed}{cut}."
+        formulas = self._formulas()
+        yield Table(("upper bound", "value", "formula"), [(k, f"{v:.6g}", formulas[k]) for k, v in self.bounds.items()])
+
+    def _formulas(self) -> dict[str, str]:
+        if isinstance(self.instance, Vectors) or self.capacity is None:
+            return {"massart": VECTOR_FORMULA}
+        return {name: bound.formula for name, bound in class_bounds(self.capacity, len(self.instance.points)).items()}

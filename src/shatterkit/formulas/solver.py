@@ -140,10 +140,10 @@ class Solver:
 
     def check(self) -> bool:
         """Can everything required hold at once? "Unknown" is neither answer, so it raises `Undecided`."""
-        reply = self.ask("(check-sat)" if self.linear else f"(check-sat-using {_NONLINEAR})").strip()
-        if reply not in ("sat", "unsat"):
-            raise Undecided("the solver could not decide")
-        return reply == "sat"
+        for command in ["(check-sat)"] if self.linear else _NONLINEAR:
+            if (reply := self.ask(command).strip()) in ("sat", "unsat"):
+                return reply == "sat"
+        raise Undecided("the solver could not decide")
 
     def values(self, names: Sequence[str]) -> dict[str, Real]:
         """The model of the last successful `check`."""
@@ -162,9 +162,12 @@ class Solver:
 
 
 # nlsat is complete, but its time depends wildly on the order of the variables: try several, ever longer.
-_NONLINEAR = "(or-else {} qfnra-nlsat)".format(
-    " ".join(
-        f"(try-for (using-params qfnra-nlsat :seed {seed} :shuffle_vars {str(seed > 0).lower()}) {100 << seed // 3})"
+# Each is a command of its own, since z3 takes longer to build them all than to answer an easy question.
+_NONLINEAR = [
+    *(
+        f"(check-sat-using (or-else (try-for (using-params qfnra-nlsat :seed {seed} "
+        f":shuffle_vars {str(seed > 0).lower()}) {100 << seed // 3}) skip))"
         for seed in range(21)
-    )
-)
+    ),
+    "(check-sat-using qfnra-nlsat)",
+]

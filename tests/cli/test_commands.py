@@ -163,3 +163,43 @@ def test_long_work_shows_progress_and_stops_at_ctrl_c_leaving_the_old_file(tmp_p
         assert process.wait() == 130
     os.close(screen)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.txt", "old")]
+
+
+def test_a_ctrl_c_that_python_drops_still_stops_the_command(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        """
+import time
+import shatterkit as sk
+
+class Dropped:
+    def __del__(self):
+        raise KeyboardInterrupt
+
+class Mine(sk.HypothesisClass):
+    def realize(self, points, labels):
+        Dropped()
+        for _ in range(1000):
+            time.sleep(0.01)
+"""
+    )
+    assert subprocess.run([*SHATTER, "count", "mine.py:Mine", "1; 2"], cwd=tmp_path).returncode == 130
+
+
+def test_options_for_a_points_file_are_never_ignored(ask, tmp_path):
+    (tmp_path / "rows.csv").write_text("0,1\n1,1\n")
+    status, _, error = ask("count --matrix rows.csv --columns 2")
+    assert status == 2 and "only to a file given as POINTS" in error
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs nameless files")
+def test_a_killed_run_leaves_nothing_half_written(tmp_path):
+    script = """
+import os
+from shatterkit.runtime.files import whole_file
+with whole_file("out.txt") as stream:
+    stream.write(bytes(10**6))
+    os.kill(os.getpid(), 9)
+"""
+    (tmp_path / "out.txt").write_text("old")
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -9
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"out.txt": "old"}

@@ -3,9 +3,11 @@
 Modules here import only click when they load, so that `--help` is instant.
 """
 
+import _thread
 import io
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -68,6 +70,14 @@ def _say(message: str, status: int) -> int:
     return status
 
 
+def _keep_ctrl_c(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception in a callback from C, and numba's compiler makes many. Press Ctrl-C again."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        threading.Timer(0.005, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(unraisable)
+
+
 def main() -> NoReturn:
     sys.set_int_max_str_digits(0)  # Input has limits of its own, and an exact answer may be long.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
@@ -77,4 +87,5 @@ def main() -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal can show σ or a name from a file.
     # Starting a thread for each core is much of numpy's import time, and nothing here multiplies big matrices.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.unraisablehook = _keep_ctrl_c
     sys.exit(run())

@@ -67,6 +67,8 @@ def takes_class_and_points(answer: Callback) -> Callback:
         files = {kind: path for kind in _FAMILY_FILES if (path := given.pop(kind)) is not None}
         if len(files) + (hypotheses is not None) != 1:
             raise InputError("give a class, such as affine, or else one of --sets, --matrix and --graph")
+        if points is None and reading != ReadOptions():
+            raise InputError("--format, --columns and the options for labels apply only to a file given as POINTS")
         if hypotheses is None:
             ((kind, path),) = files.items()
             return answer(hypotheses=getattr(sk, f"read_{kind}")(path), points=None, **given)

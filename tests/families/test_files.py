@@ -71,7 +71,7 @@ def test_matrices_in_other_formats(saved, tmp_path):
     ("content", "name"),
     [
         ("# Nodes: 3\n# FromNodeId\tToNodeId\n5\t70\n70\t5\n70\t900\n5\t5\n", "snap.txt"),
-        (gzip.compress(b"0 1\n1 2\n"), "snap.txt.gz"),
+        (gzip.compress(b"0 1\n1 2\n", mtime=0), "snap.txt.gz"),
         ("Source,Target,Weight\na,b,0.5\nb,c,2\n", "edges.csv"),
         ("0 1 {}\n1 2 {'weight': 4}\n", "networkx.edges"),
         ("0.0e+00 1.000e+00\n1 2E+00\n", "savetxt.txt"),
@@ -131,7 +131,7 @@ def test_bad_files(saved, read, content, message):
 
 
 def test_bad_gzip(saved, monkeypatch):
-    content = gzip.compress(b"0 1\n" * 1000)
+    content = gzip.compress(b"0 1\n" * 1000, mtime=0)
     with pytest.raises(InputError, match="cut short"):
         read_graph(saved(content[:-10], "edges.gz"))
     monkeypatch.setattr(names, "MAX_CHARACTERS", 100)

@@ -129,9 +129,24 @@ def substitute(condition: Condition, values: Mapping[str, Operand]) -> Condition
 
 
 def assume(condition: Condition, fact: Atom) -> Condition:
-    """What is left of the condition where this atom is true."""
+    """What is left of the condition where this atom is true. It also settles the bounds that it implies.
+
+    >>> a = Polynomial.of("a")
+    >>> print(assume(any_of(compare(a - 1, "<"), compare(a - 3, ">")), Atom(a - 2, ">=")))
+    a - 3 > 0
+    """
     known = {fact: ALWAYS, ~fact: NEVER}
-    return rewrite(condition, lambda atom: known.get(atom, atom))
+
+    def settle(atom: Atom) -> Condition:
+        if atom.polynomial.variables != fact.polynomial.variables:
+            return atom
+        if atom.is_inequality and fact.is_inequality:
+            for truth, sign in ((ALWAYS, 1), (NEVER, -1)):
+                if not (slack := atom.polynomial * sign - fact.polynomial).variables and slack.constant > 0:
+                    return truth
+        return known.get(atom, atom)
+
+    return rewrite(condition, settle)
 
 
 def linearized(condition: Condition) -> Condition:

@@ -37,7 +37,8 @@ def grid(*sides: int) -> PointSet:
     n = math.prod(sides)
     check_size(n, len(sides), "this grid")
     strides = [math.prod(sides[axis + 1 :]) for axis in range(len(sides))]
-    return _integral(np.arange(n)[:, None] // strides % sides)
+    steps = np.arange(n)[:, None] // strides
+    return _integral(np.remainder(steps, sides, out=steps))
 
 
 def moment(n: int, d: int = 2) -> PointSet:

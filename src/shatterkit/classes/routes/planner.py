@@ -33,6 +33,7 @@ from shatterkit.points.pointset import Labels, PointSet
 from shatterkit.runtime.work import check_time
 
 MAX_CASES = 4096
+_FEW_SELECTORS = 12
 
 
 def plan(form: NormalForm) -> Route:
@@ -91,8 +92,9 @@ def _parts(body: Condition, where: Condition) -> Route | None:
     if not isinstance(body, Junction):
         return None
     constraints = parts_of(where, "and")
+    in_body, in_where = set(body.parts), set(constraints)
     groups = [
-        ([c for c in group if c in body.parts], [c for c in group if c in constraints])
+        ([c for c in group if c in in_body], [c for c in group if c in in_where])
         for group in independent_groups([*body.parts, *constraints])
     ]
     if len(groups) == 1:
@@ -121,9 +123,10 @@ def split_cases(body: Condition, where: Condition) -> Iterator[tuple[Condition, 
 
 
 def _next_split(body: Condition, where: Condition) -> list[tuple[Condition, Condition]] | None:
-    for atom in body.atoms():
-        if not atom.coordinates:
-            return [(assume(body, fact), all_of(where, fact)) for fact in (atom, ~atom)]
+    if selectors := list(dict.fromkeys(atom for atom in body.atoms() if not atom.coordinates)):
+        # A long run of guards, as in k < 2, k < 3, ..., is halved.
+        atom = selectors[len(selectors) // 2 if len(selectors) > _FEW_SELECTORS else 0]
+        return [(assume(body, fact), all_of(where, fact)) for fact in (atom, ~atom)]
     if not (isinstance(body, Atom) and body.is_inequality and body.is_linear and where.is_linear):
         return None
     constraints = parts_of(_split_where(body, where)[0], "and")

@@ -8,10 +8,11 @@ the left side is never negative, such a hypothesis labels every point −1. So t
 from __future__ import annotations
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count
+from itertools import count, product
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from shatterkit.formulas.on_points import values_on
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.formulas.satisfy import satisfy
 from shatterkit.points.pointset import Labels, PointSet
+from shatterkit.runtime.work import check_time
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,12 @@ class Level:
 
 
 def level_of(atom: Atom, where: Condition) -> Level | None:
-    for name in sorted(atom.parameters):
-        monomial, *others = (monomial for monomial in atom.polynomial.terms if name in monomial)
+    uses = Counter(name for monomial in atom.polynomial.terms for name in set(monomial))
+    for name in sorted(name for name in atom.parameters if uses[name] == 1):
+        check_time()
+        monomial = next(monomial for monomial in atom.polynomial.terms if name in monomial)
         factor, level = atom.polynomial.terms[monomial], Polynomial.of(name)
-        if others or monomial not in ((name,), (name, name)) or factor < 0 or where.variables - {name}:
+        if monomial not in ((name,), (name, name)) or factor < 0 or where.variables - {name}:
             continue
         distance = level ** len(monomial) - atom.polynomial * (1 / factor)
         moving = atom.polynomial - atom.polynomial.coefficients(atom.coordinates)[()]
@@ -63,14 +67,21 @@ def is_sum_of_squares(polynomial: Polynomial) -> bool:
     """
     if polynomial.degree() > 2:
         return False
-    while polynomial.variables:
-        name = min(polynomial.variables)
-        terms = polynomial.coefficients([name])
-        square, cross, rest = (terms.get((name,) * power, Polynomial()) for power in (2, 1, 0))
-        if square.constant <= 0:
+    # Its symmetric matrix, doubled and sparse, with "" for the constant 1.
+    matrix: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    for monomial, factor in polynomial.terms.items():
+        first, second = (*monomial, "", "")[:2]
+        matrix[first][second] += factor
+        matrix[second][first] += factor
+    for name in sorted(matrix, reverse=True):
+        check_time()
+        pivot = matrix[name][name]
+        row = {other: entry for other, entry in matrix[name].items() if entry and other < name}
+        if pivot < 0 or (row and not pivot):
             return False
-        polynomial = rest - cross * cross * (1 / (4 * square.constant))
-    return polynomial.constant >= 0
+        for first, second in product(row, repeat=2):
+            matrix[first][second] -= row[first] * row[second] / pivot
+    return True
 
 
 class Sublevel(Detour):

@@ -41,6 +41,9 @@ class Combination(Detour, HypothesisClass):
     def condition(self, bodies: Sequence[str]) -> str:
         raise NotImplementedError
 
+    def proviso(self, provisos: Sequence[str | None]) -> str:
+        return " and ".join(f"({proviso})" for proviso in provisos if proviso)
+
     def suffix(self, index: int) -> str:
         return f"_{index + 1}"
 
@@ -134,6 +137,10 @@ class Either(Combination):
     def condition(self, bodies: Sequence[str]) -> str:
         return chosen_by(CHOICE, bodies)
 
+    def proviso(self, provisos: Sequence[str | None]) -> str:
+        """Only that of the operand which is picked."""
+        return chosen_by(CHOICE, [proviso or "0 == 0" for proviso in provisos]) if any(provisos) else ""
+
     def combine(self, parts: Sequence[Route], dimension: int) -> Route:
         # The operands that are not picked still need values that their own `where` allows.
         formula = self.formula_in(dimension)
@@ -197,9 +204,9 @@ def _formula(combination: Combination, dimension: int) -> Formula | None:
         body, where = formula.clauses(renaming)
         bodies.append(body)
         wheres += [f"({where})"] if where else []
-        provisos += [f"({formula.proviso.clauses(renaming)[0]})"] if formula.proviso else []
+        provisos.append(formula.proviso.clauses(renaming)[0] if formula.proviso else None)
     text = combination.condition(bodies) + (" where " + " and ".join(wheres) if wheres else "")
-    return Formula.parse(text, " and ".join(provisos)).in_dimension(dimension)
+    return Formula.parse(text, combination.proviso(provisos)).in_dimension(dimension)
 
 
 @lru_cache(maxsize=256)

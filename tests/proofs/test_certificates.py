@@ -34,6 +34,7 @@ ANSWERS = {
     "vc-orders": lambda: sk.vc_dimension("x >= a and y >= b or x < a and y < b"),
     "vc-solver": lambda: sk.vc_dimension("signed(squares)"),
     "vc-infinite": lambda: sk.vc_dimension("convex-sets"),
+    "vc-placed": lambda: sk.vc_dimension("union(sine, thresholds)"),
     "vc-domain": lambda: sk.vc_dimension("parities"),
     "vc-points": lambda: sk.vc_dimension("affine", "0,0; 1,1; 2,2"),
     "vc-family": lambda: sk.vc_dimension(PATH_OF_THREE),
@@ -103,7 +104,9 @@ def test_every_claim_and_every_proof_is_checked(name, verify):
     claims = {"lower", "upper", "n", "proved", "realizable", "shattered", "meet"}
     for place in places(certificate):
         value = reduce(getitem, place, certificate)
-        is_checked = place[-1] in claims or ("proof" in place and "labellings" not in place)
+        is_checked = place[-1] in claims or (
+            "proof" in place and not {"labellings", "parameters", "centre"} & set(place)
+        )
         if is_checked and isinstance(value, int | str):
             changes = [not value] if isinstance(value, bool) else [value + "0"] if isinstance(value, str) else []
             for change in changes or [value - 1, value + 1]:
@@ -143,6 +146,22 @@ def test_a_field_of_the_wrong_type_is_invalid_and_no_crash(name, verify):
         ("vc-rules", ("class",), {"dimension": 1, "formula": "a <= x <= a+1 or a+2 <= x <= a+99"}, "the rule"),
         ("vc-solver", ("proof", "premises", 0, "evidence", "labellings"), ["+++++"], "does not give its bound"),
         ("vc-infinite", ("class", "name"), "union(convex-sets, affine)", "no such construction"),
+        ("vc-infinite", ("class", "name"), "either(convex-sets, parities)", "0 and 1 only"),
+        ("vc-infinite", ("class", "name"), "union(z >= a, x >= b)", "takes points with 3"),
+        ("vc-infinite", ("class", "proviso"), "x != 0", "does not go with"),
+        ("vc-placed", ("class", "name"), "intersection(sine, thresholds)", "no such construction"),
+        ("vc-placed", ("proof", "evidence", "parameters", "t_2"), "0", "no such construction"),
+        ("vc-placed", ("proof", "evidence", "parameters", "t_2"), "1/8", "other points"),
+        ("vc-placed", ("points", 2), ["3/16"], "other points"),
+        ("vc-family", ("class", "name"), "affine", "does not go with"),
+        ("vc-rules", ("shattered",), True, "does not go with"),
+        ("vc-rules", ("proof", "premises", 0, "remark"), "by hand", "other evidence"),
+        ("vc-orders", ("proof", "premises", 0, "evidence", "ties"), 0, "other evidence"),
+        ("radon-yes", ("class",), {"name": "affine"}, "does not go with"),
+        ("radon-yes", ("overlap", "plus"), {"00": "9", "0": "1/2", "3": "1/2"}, "not keyed by indices"),
+        ("growth-rules", ("growth",), [], "no rows"),
+        ("growth-points", ("class", "proviso"), "x >= q", "may name only"),
+        ("growth-points", ("class", "proviso"), "y >= t", "may name only"),
         ("vc-points", ("given",), [["0", "0"], ["1", "1"], ["2", "2"], ["5", "0"]], "the search finds 3"),
         ("vc-points", ("given",), [["0", "0"]], "not among the given"),
         ("vc-points", ("given",), None, "not confined"),
@@ -215,6 +234,14 @@ def test_tiny_families_can_be_certified(sets, written, verify):
     family = sk.Family.from_sets(sets)
     for result in (sk.shatters(family), sk.vc_dimension(family), sk.growth(family, max_n=3)):
         assert verify(written(result)).failure is None
+
+
+@pytest.mark.parametrize("hypotheses", ["signed(linear(strict=true))", "either(y >= a, linear(strict=true))"])
+def test_the_proviso_of_an_operand_that_is_not_picked_does_not_count(hypotheses, written, verify):
+    certificate = written(sk.shatters(hypotheses, "1,0; 0,1"))
+    assert verify(certificate).failure is None
+    on_the_boundary = dict.fromkeys(certificate["witnesses"]["++"], "0") | {"pick": "2"}
+    assert "does not allow" in verify(edited(certificate, ("witnesses", "++"), on_the_boundary)).failure
 
 
 def test_a_plugin_is_never_loaded(tmp_path, verify):

@@ -1,6 +1,7 @@
 """What the answers say, also when they are undecided or the class is a plug-in."""
 
 import json
+import math
 from fractions import Fraction
 
 import pytest
@@ -11,7 +12,7 @@ from shatterkit.cli import run
 from shatterkit.proofs.dimension import vc_everywhere
 from shatterkit.proofs.growth import growth_everywhere
 from shatterkit.proofs.polynomials import fit
-from shatterkit.proofs.unbounded import construction_for
+from shatterkit.proofs.unbounded import find_construction
 from shatterkit.questions.realization import all_labellings
 
 ROTATED = "a <= u*x + v*y <= b and c <= u*y - v*x <= d where u**2 + v**2 > 0"
@@ -86,13 +87,79 @@ def test_no_polynomial_is_shown_without_values_to_spare():
 
 def test_the_constructions_shatter():
     for name in ("sine", "convex-sets", "union(sine, complement(sine))"):
-        named = sk.as_class(name)
-        assert sk.shatters(named, construction_for(named, named.dimension or 3).points(6, named.dimension or 3))
+        instance = Instance.of(name)
+        assert sk.shatters(name, find_construction(instance).points(6, instance.dimension))
     labels = "+--+-+++--+-"
     frequency = Fraction(1, 2 ** len(labels)) + sum(Fraction(1, 2**i) for i, sign in enumerate(labels) if sign == "-")
     given = [sk.as_class("sine").predict({"omega/pi": frequency}, (2**i,)) for i in range(len(labels))]
     assert given == [sign == "+" for sign in labels]
-    assert construction_for(sk.as_class("intersection(sine, x >= 5)"), 1) is None
+
+
+@pytest.mark.parametrize(
+    "hypotheses",
+    [
+        "union(convex-sets, affine)",
+        "union(convex-sets(d=3), linear(strict=true))",
+        "either(convex-sets, linear(strict=true))",
+        "intersection(convex-sets, discs, (x-100)^2 + (y+7)^2 < 1/1000)",
+        "intersection(sine, 1/3 < x < 1/2)",
+        "intersection(sine, a*x == 0)",
+        "signed(union(sine, intervals))",
+        "either(union(sine, x^2 >= 0), intersection(sine, x < -3))",
+    ],
+)
+def test_a_construction_goes_where_the_other_operands_change_no_label(hypotheses, tmp_path):
+    dimension, table = sk.vc_dimension(hypotheses), sk.growth(hypotheses, max_n=4)
+    assert dimension.lower == math.inf and sk.dichotomies(hypotheses, table.growth[-1].points).first_missing() is None
+    for result in (dimension, table):
+        sk.write_certificate(result, tmp_path / "infinite.json")
+        assert sk.verify(tmp_path / "infinite.json").failure is None
+
+
+@pytest.mark.parametrize(
+    "hypotheses",
+    [
+        "union(sine, x^2 >= 0)",
+        "union(sine, x^2 > 0)",
+        "intersection(sine, x == a)",
+        "intersection(sine, x >= 5, x <= 5)",
+        "intersection(convex-sets, a*x + b*y == c where a > 0)",
+        "either(sine, parities)",
+        "either(convex-sets, parities)",
+        "union(convex-sets(d=1), thresholds)",
+    ],
+)
+def test_no_construction_without_room_for_it(hypotheses):
+    assert find_construction(Instance.of(hypotheses)) is None
+
+
+def test_a_domain_leaves_out_what_another_operand_refuses():
+    rows = sk.growth("union(parities, linear(strict=true))", max_n=4).growth
+    assert (
+        rows[-1].lower == rows[-1].upper == len(sk.dichotomies("union(parities, linear(strict=true))", "0,1;1,0;1,1"))
+    )
+
+
+@pytest.mark.parametrize("elements", ["", "ab"])
+def test_a_family_with_no_sets_gives_no_labelling(elements, tmp_path):
+    family = sk.Family.from_sets([], elements)
+    assert not sk.shatters(family)
+    assert [(row.lower, row.upper) for row in sk.growth(family, max_n=2).growth] == [(0, 0)] * len(elements)
+    with pytest.raises(sk.InputError, match="nothing to certify"):
+        sk.write_certificate(sk.vc_dimension(family), tmp_path / "empty.json")
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "by_solver"),
+    [
+        ("ellipses", True),
+        ("complement(union(affine, triangles))", True),
+        ("signed(squares)", False),
+        ("union(discs, stumps)", False),
+    ],
+)
+def test_a_route_says_whether_it_lists_by_the_solver(hypotheses, by_solver):
+    assert sk.as_class(hypotheses).lists_by_solver(2) == by_solver
 
 
 class Boastful(sk.FormulaClass):

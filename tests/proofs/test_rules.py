@@ -11,6 +11,7 @@ import shatterkit as sk
 from shatterkit.formulas.formula import Formula
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.proofs import rules
+from shatterkit.proofs.structure import cases
 from shatterkit.proofs.upper import Prover
 
 SQUARES = "a <= x <= a+s and b <= y <= b+s"
@@ -103,6 +104,21 @@ def test_rule_applies_only_under_its_premises(rule, n, hypotheses, bound, others
     assert prover_for(hypotheses).attempt(rule, n, bound).bound == bound
     for other in others:
         assert prover_for(other).attempt(rule, n, bound) is None, other
+
+
+def test_a_deadline_in_a_later_rule_keeps_the_bound_of_an_earlier(monkeypatch):
+    def too_slow(goal):
+        raise sk.Undecided("ran out of time")
+
+    monkeypatch.setitem(rules.DIMENSION_RULES, "complement", too_slow)
+    prover = prover_for("rectangles")
+    with pytest.raises(sk.Undecided):
+        prover.best(0)
+    assert prover.known(0).bound == 4
+
+
+def test_a_long_run_of_guards_is_split_into_just_its_cases():
+    assert len(cases(prover_for("stumps(d=60)").form)) == 120
 
 
 def test_every_rule_has_a_case():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 
 from shatterkit.classes.instance import Instance
 from shatterkit.errors import LimitError, OutOfTime, Undecided
@@ -12,7 +12,7 @@ from shatterkit.proofs.rules import AIMED_GROWTH_RULES, OPEN_ENDED
 from shatterkit.proofs.steps import Step
 from shatterkit.proofs.subject import form_of
 from shatterkit.proofs.upper import Prover
-from shatterkit.runtime.work import check_time, limits, progress, seconds_left
+from shatterkit.runtime.work import check_time, limits, progress, seconds_left, share_of_time
 
 SEARCHING_SHARE = 0.95
 """The rest of the time is for tidying what was found."""
@@ -20,10 +20,6 @@ _MOST_ROUNDS = 20
 _ROUNDS_WITHOUT_A_DEADLINE = 5
 _SECONDS_PER_EFFORT = 1.5
 _FEW_POINTS = 6
-
-
-def part_of_the_time(share: float) -> AbstractContextManager[None]:
-    return limits(timeout=max(seconds_left() * share, 1e-3))
 
 
 def efforts() -> Iterator[int]:
@@ -54,15 +50,9 @@ class Attempt:
 
     def settle_dimension(self, efforts: Iterator[int], enough: float = math.inf) -> None:
         """Bring the bounds on the VC dimension together, or stop once `enough` points are shattered."""
-        with suppress(LimitError):
-            step = self.prover.best(0) if self.prover else None
-            if step:
-                with suppress(OutOfTime), part_of_the_time(3 / 4):
-                    self._raise_lower(0, _FEW_POINTS)
-                    n = int(min(step.bound, enough))
-                    self.search.try_layouts(n, 1 << n, all_or_nothing=True)
-            if self.prover and self.lower < self.upper:
-                self.prover.count_out()
+        if self.prover:
+            with suppress(LimitError):
+                self._start(self.prover, enough)
         with progress("rounds of search") as advance:
             for effort in efforts:
                 for name in AIMED_GROWTH_RULES:
@@ -71,6 +61,23 @@ class Attempt:
                         return
                     self._bound_above(name, effort)
                 advance(1)
+
+    def _start(self, prover: Prover, enough: float) -> None:
+        """The cheap rules and the layouts. On a long formula even those can be slow, so neither gets all the time."""
+        with suppress(OutOfTime), share_of_time(1 / 8):
+            self._raise_lower(0, 1)
+        with suppress(OutOfTime), share_of_time(3 / 4):
+            prover.best(0)
+        by_rule = self.proof(0)
+        with suppress(OutOfTime), share_of_time(1 / 4):
+            self._raise_lower(0, _FEW_POINTS if by_rule else 2)
+        if self.lower < self.upper:
+            with suppress(OutOfTime), share_of_time(3 / 4):
+                prover.count_out()
+        if by_rule and by_rule is self.proof(0):  # Such a bound is often met, unlike one from counting.
+            with suppress(OutOfTime), share_of_time(3 / 4):
+                n = int(min(by_rule.bound, enough))
+                self.search.try_layouts(n, 1 << n, all_or_nothing=True)
 
     def _raise_lower(self, effort: int, most: float) -> None:
         while (n := self.lower + 1) <= min(self.upper, most):

@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from shatterkit.classes.instance import Instance
-from shatterkit.errors import LimitError, Undecided
+from shatterkit.errors import InputError, LimitError, Undecided
 from shatterkit.formulas.names import coordinate_names
 from shatterkit.points.pointset import PointSet
-from shatterkit.proofs.attempt import SEARCHING_SHARE, Attempt, efforts, part_of_the_time
+from shatterkit.proofs.attempt import SEARCHING_SHARE, Attempt, efforts
 from shatterkit.proofs.steps import Finding, Step
 from shatterkit.proofs.subject import form_of, trusted
-from shatterkit.proofs.unbounded import Construction, construction_for
+from shatterkit.proofs.unbounded import Construction, find_construction
 from shatterkit.proofs.upper import Prover
 from shatterkit.questions.dichotomies import Witnesses, find_witnesses, witness_table
 from shatterkit.questions.realization import all_labellings
 from shatterkit.questions.vc import VCDimension, vc_on_points
 from shatterkit.results import Report, counted
-from shatterkit.runtime.work import limits
+from shatterkit.runtime.work import limits, share_of_time
 
 FINITE_DOMAIN = "finite-domain"
 MOST_POINTS_WITH_WITNESSES = 6
@@ -86,19 +86,32 @@ def on_domain(instance: Instance) -> Instance | None:
     domain = instance.hypotheses.domain(instance.dimension)
     if domain is None:
         return None
+    if not _accepts(instance, domain):
+        domain = domain.take([index for index in range(len(domain)) if _accepts(instance, domain.take([index]))])
+    if not len(domain):
+        raise InputError(f"{instance.hypotheses} is defined on no point; give it a domain that it accepts")
     # Searches take the points in order, and those on the axes are the likeliest to be shattered.
     is_off_the_axes = np.count_nonzero(domain.numerators, axis=1) != 1
     return Instance(trusted(instance), domain.take(np.argsort(is_off_the_axes, kind="stable")))
 
 
+def _accepts(instance: Instance, points: PointSet) -> bool:
+    """One operand of a combination may refuse part of another's domain."""
+    try:
+        instance.hypotheses.check(points)
+    except InputError:
+        return False
+    return True
+
+
 def domain_step(bound: int, domain: PointSet) -> Step:
-    reason = f"The class is defined on {len(domain):,} points only, so this is a question about those points."
+    reason = f"The class is defined on {counted(len(domain), 'point')} only, so a search among them gives the bound."
     return Step(FINITE_DOMAIN, Finding(bound, reason))
 
 
 def vc_everywhere(instance: Instance) -> Dimension:
     """Prove both halves, or give the bounds reached by the deadline."""
-    if construction := construction_for(instance.hypotheses, instance.dimension):
+    if construction := find_construction(instance):
         points = construction.points(_EXAMPLE_SIZE, instance.dimension)
         return _illustrated(Dimension(instance, math.inf, math.inf, True, points, construction=construction))
     if finite := on_domain(instance):
@@ -107,7 +120,7 @@ def vc_everywhere(instance: Instance) -> Dimension:
         points = finite.points.take(found.indices)
         return _illustrated(Dimension(instance, found.lower, found.upper, found.proved, points, proof=proof))
     attempt = Attempt(instance)
-    with suppress(Undecided), part_of_the_time(SEARCHING_SHARE):
+    with suppress(Undecided), share_of_time(SEARCHING_SHARE):
         attempt.settle_dimension(efforts())
     with suppress(Undecided):
         attempt.search.tidy(attempt.lower)
@@ -119,8 +132,8 @@ def vc_everywhere(instance: Instance) -> Dimension:
 def _illustrated(result: Dimension) -> Dimension:
     """With witnesses, if the set is small and time allows."""
     n = len(result.points)
-    if result.witnesses is None and n <= MOST_POINTS_WITH_WITNESSES:
-        with suppress(Undecided):
+    if result.witnesses is None and 0 < n <= MOST_POINTS_WITH_WITNESSES:
+        with suppress(Undecided, LimitError):
             found = find_witnesses(trusted(result.instance), result.points, all_labellings(n))
             return replace(result, witnesses=found)
     return result

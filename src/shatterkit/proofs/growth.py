@@ -8,18 +8,18 @@ from typing import Any
 from shatterkit.classes.instance import Instance
 from shatterkit.errors import LimitError, OutOfTime, Undecided
 from shatterkit.points.pointset import PointSet, check_size
-from shatterkit.proofs.attempt import SEARCHING_SHARE, Attempt, efforts, part_of_the_time
+from shatterkit.proofs.attempt import SEARCHING_SHARE, Attempt, efforts
 from shatterkit.proofs.dimension import ceiling, coordinates_of, domain_step, on_domain
 from shatterkit.proofs.lower import MAX_SEARCHED_POINTS, Specimen
 from shatterkit.proofs.polynomials import Fit, fit
 from shatterkit.proofs.rules import AIMED_GROWTH_RULES, OPEN_ENDED
 from shatterkit.proofs.steps import Step
 from shatterkit.proofs.subject import form_of
-from shatterkit.proofs.unbounded import Construction, construction_for
+from shatterkit.proofs.unbounded import Construction, find_construction
 from shatterkit.questions.dichotomies import Witnesses
 from shatterkit.questions.growth import Growth, GrowthRow, check_max_n, growth_on_points
 from shatterkit.results import Report, to_json
-from shatterkit.runtime.work import progress
+from shatterkit.runtime.work import progress, share_of_time
 
 
 @dataclass(frozen=True)
@@ -71,14 +71,14 @@ def growth_everywhere(instance: Instance, max_n: int) -> GrowthFunction:
     check_max_n(max_n)
     check_size(max_n * (max_n + 1) // 2, instance.dimension, "the table of best points")
     sizes = range(1, max_n + 1)
-    if construction := construction_for(instance.hypotheses, instance.dimension):
+    if construction := find_construction(instance):
         points = construction.points(max_n, instance.dimension)
         rows = tuple(ProvedRow(n, 1 << n, 1 << n, True, points.take(range(n))) for n in sizes)
         return GrowthFunction(instance, rows, None, construction=construction)
     if finite := on_domain(instance):
         return _on_domain(instance, finite, max_n)
     attempt = Attempt(instance)
-    with suppress(Undecided), part_of_the_time(SEARCHING_SHARE):
+    with suppress(Undecided), share_of_time(SEARCHING_SHARE):
         _settle(attempt, sizes)
     with suppress(Undecided):
         for n in [n for n in attempt.search.best if n <= min(max_n, MAX_SEARCHED_POINTS)]:
@@ -89,7 +89,7 @@ def growth_everywhere(instance: Instance, max_n: int) -> GrowthFunction:
     fitted = None
     with suppress(Undecided):
         fitted = fit(proved, form_of(instance))
-    if fitted and not fitted.theorem and any(_refutes(row, fitted) for row in rows[len(proved) :]):
+    if fitted and any(_refutes(row, fitted) for row in rows[fitted.start - 1 :]):
         fitted = None
     return GrowthFunction(instance, rows, vc_proof.bound if vc_proof else None, vc_proof, fit=fitted)
 
@@ -117,14 +117,14 @@ def _upper(attempt: Attempt, n: int) -> int:
 
 def _settle(attempt: Attempt, sizes: range) -> None:
     search = attempt.search
-    with suppress(Undecided), part_of_the_time(1 / 4):
+    with suppress(Undecided), share_of_time(1 / 4):
         attempt.settle_dimension(islice(efforts(), 1), enough=len(sizes))
     for effort in efforts():
         if attempt.prover:
             with suppress(LimitError):
                 attempt.prover.tabulate(sizes)
         is_laid_out = False
-        with suppress(OutOfTime), part_of_the_time(1 / 2), progress("rows", len(sizes)) as advance:
+        with suppress(OutOfTime), share_of_time(1 / 2), progress("rows", len(sizes)) as advance:
             for n in sizes:
                 search.try_layouts(n, _upper(attempt, n), all_or_nothing=n <= attempt.lower)
                 advance(1)

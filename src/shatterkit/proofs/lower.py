@@ -52,7 +52,7 @@ class Search:
         self._formula = self.hypotheses.formula_in(self.dimension)
         self._form = normal_form(self._formula) if self._formula else None
         self._explorer = Explorer(self._form, self.dimension)
-        self._uses_solver = "solver" in self.hypotheses.method_in(self.dimension)
+        self._uses_solver = self._form is not None and self.hypotheses.lists_by_solver(self.dimension)
         # Listing through the non-linear solver can take any time at all, so such classes are sampled.
         self._is_sampled = self._uses_solver and self._form is not None and not self._form.is_linear
 

@@ -75,9 +75,11 @@ def direction(polynomial: Polynomial) -> Polynomial:
 
 def functions(atom: Atom) -> list[Polynomial]:
     """Functions of the point, of which the atom's polynomial is a combination whatever the parameters."""
+    check_time()
     return list(atom.polynomial.coefficients(atom.parameters).values())
 
 
+@lru_cache(maxsize=256)
 def features(condition: Condition) -> Span:
     """Functions of the point in which every comparison is affine."""
     return Span(function - function.constant for atom in condition.atoms() for function in functions(atom))
@@ -85,6 +87,7 @@ def features(condition: Condition) -> Span:
 
 def separated(atom: Atom) -> tuple[Polynomial, Polynomial] | None:
     """The atom's polynomial as feature(point) + level(parameters), unless a term mixes the two."""
+    check_time()
     terms = atom.polynomial.coefficients(atom.coordinates)
     level = terms.pop((), Polynomial())
     return None if any(factor.variables for factor in terms.values()) else (atom.polynomial - level, level)

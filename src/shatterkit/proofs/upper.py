@@ -46,7 +46,8 @@ class Prover:
 
     def __init__(self, form: NormalForm) -> None:
         self.form = form
-        self._known: dict[tuple[NormalForm, int], Step | None] = {}
+        self._known: dict[tuple[NormalForm, int], Step] = {}
+        self._tried: set[tuple[NormalForm, int]] = set()
 
     def best(self, n: int) -> Step | None:
         """For n points, or for n = 0 the VC dimension. Only the cheap rules run, but earlier searches count."""
@@ -64,16 +65,21 @@ class Prover:
                 self.attempt("counting", 0, n - 1)
 
     def _best(self, form: NormalForm, n: int) -> Step | None:
-        if (form, n) not in self._known:
-            steps = (apply_rule(name, form, n, self._best) for name in (GROWTH_RULES if n else DIMENSION_RULES))
-            self._known[form, n] = min(filter(None, steps), key=lambda step: step.bound, default=None)
-        return self._known[form, n]
+        if (form, n) not in self._tried:
+            for name in GROWTH_RULES if n else DIMENSION_RULES:
+                self._keep(form, n, apply_rule(name, form, n, self._best))
+            self._tried.add((form, n))
+        return self._known.get((form, n))
+
+    def _keep(self, form: NormalForm, n: int, step: Step | None) -> None:
+        """At once, so that a deadline in a later rule does not lose it."""
+        if step and step.bound < self._known.setdefault((form, n), step).bound:
+            self._known[form, n] = step
 
     def attempt(self, name: str, n: int, aim: int) -> Step | None:
         """Try one rule for a bound, and keep what it finds if that is an improvement."""
-        known, step = self.best(n), apply_rule(name, self.form, n, self._best, aim)
-        if step and (known is None or step.bound < known.bound):
-            self._known[self.form, n] = step
+        self.best(n)
+        self._keep(self.form, n, step := apply_rule(name, self.form, n, self._best, aim))
         return step
 
     def count_out(self) -> None:

@@ -92,6 +92,9 @@ class Squares(FormulaClass):
     def method_in(self, dimension: int) -> str:
         return "matching side lengths across the axes"
 
+    def lists_by_solver(self, dimension: int) -> bool:
+        return False
+
     def blocks(self, points: PointSet) -> Blocks:
         return cube_blocks(points)
 

@@ -38,6 +38,9 @@ class Solving(Route):
         allowed = labels_on(self.form.proviso, parameters, points).all()
         return labels_on(self.form.body, parameters, points) if allowed else None
 
+    def lists_by_solver(self, dimension: int) -> bool:
+        return True
+
     def vc_bound(self, points: PointSet) -> int | None:
         return None if self.relaxed is None else self.relaxed.vc_bound(points)
 

@@ -6,6 +6,6 @@ CONSTRUCTION = "construction"
 """The name that a certificate gives to the proof of an infinite dimension."""
 
 
-def plain_step(rule: str, bound: object, **evidence: str) -> dict[str, object]:
+def plain_step(rule: str, bound: object, **evidence: object) -> dict[str, object]:
     """A proof that is about the class itself, and not its formula."""
     return {"rule": rule, "bound": bound, "evidence": evidence, "premises": []}

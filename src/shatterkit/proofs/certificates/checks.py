@@ -7,7 +7,7 @@ from functools import cached_property
 
 from shatterkit.classes.instance import Instance
 from shatterkit.errors import Undecided
-from shatterkit.formulas.conditions import Atom
+from shatterkit.formulas.conditions import ALWAYS, Atom
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.points.labels import as_labels
 from shatterkit.points.pointset import Point, PointSet
@@ -18,7 +18,7 @@ from shatterkit.proofs.dimension import FINITE_DOMAIN, ceiling, on_domain
 from shatterkit.proofs.rules import RESTS_ON
 from shatterkit.proofs.steps import Step
 from shatterkit.proofs.subject import form_of
-from shatterkit.proofs.unbounded import Construction, construction_for
+from shatterkit.proofs.unbounded import unplaced_construction
 from shatterkit.proofs.upper import MAX_COUNTED_DIMENSION, apply_rule
 from shatterkit.questions.growth import growth_on_points
 from shatterkit.questions.vc import vc_on_points
@@ -38,6 +38,7 @@ class Check:
 
 
 def check_overlap(overlap: Record, points: PointSet, plus: Sequence[int], minus: Sequence[int]) -> None:
+    overlap.holds_only("point", "plus", "minus")
     exact, point = list(points), overlap.point("point", points.dimension)
     check_in_hull(point, overlap.weights("plus"), exact, plus)
     check_in_hull(point, overlap.weights("minus"), exact, minus)
@@ -99,6 +100,7 @@ class Checker:
 
     def cannot_give(self, labels: str, conflict: Record) -> None:
         """If some of the points cannot take their labels, neither can all of them."""
+        conflict.holds_only("indices", "overlap")
         points = self.instance.points
         chosen = indices(conflict.fields.get("indices"), len(points))
         claim = f"no hypothesis labels {counted(len(chosen), 'of the points', 'of the points')} so"
@@ -115,14 +117,20 @@ class Checker:
         )
         self.checks.append(Check(claim, self.rerun))
 
-    def construction(self, proof: Record, bound: int | str) -> Construction | None:
-        if proof.get("rule", str) != CONSTRUCTION:
-            return None
-        found = None if self.instance.is_given else construction_for(self.hypotheses, self.instance.dimension)
-        if found is None or proof.fields != plain_step(CONSTRUCTION, bound, name=found.name):
+    def constructs(self, points: PointSet, record: Record, bound: int | str) -> bool:
+        """Is the record's proof a construction? If so, check it, and that the points come from it."""
+        if not record.has("proof") or (proof := record.record("proof")).get("rule", str) != CONSTRUCTION:
+            return False
+        found, evidence = unplaced_construction(self.instance), proof.record("evidence")
+        if found and found.room != ALWAYS:
+            require(evidence.has("centre"), "the class has no such construction")
+            found = found.placed(evidence.point("centre", self.instance.dimension), evidence.numbers("parameters"))
+        if found is None or not _is_same(proof.fields, plain_step(CONSTRUCTION, bound, **found.to_json())):
             raise Invalid("the class has no such construction")
+        require(len(points) and found.shatters(points), "the construction has other points")
+        require(not record.has("witnesses"), "a construction has no witnesses")
         self.checks.append(Check("sets of every size are shattered", f"the construction '{found.name}'"))
-        return found
+        return True
 
     def at_most(self, n: int, bound: int, proof: Record, rows: int = 0) -> None:
         """For n points the number of labellings, or for n = 0 the VC dimension. A table has so many `rows`."""
@@ -131,7 +139,9 @@ class Checker:
         )
         require(proof.count("bound") == bound, f"{claim}: the proof is of another bound")
         if proof.get("rule", str) == FINITE_DOMAIN:
-            require(proof.fields == plain_step(FINITE_DOMAIN, bound), "a search has no evidence and no premises")
+            require(
+                _is_same(proof.fields, plain_step(FINITE_DOMAIN, bound)), "a search has no evidence and no premises"
+            )
             self._search_again(n, bound, rows, claim)
             return
         if (form := form_of(self.instance)) is None:
@@ -172,10 +182,14 @@ class Checker:
             if step is None:
                 raise Invalid(f"{rule} does not give its bound here")
             require(step.bound == bound, f"{rule} gives the bound {_amount(step.bound)}, not {_amount(bound)}")
-            is_the_same = step.finding.evidence == evidence and len(step.premises) == len(proof.get("premises", list))
-            require(is_the_same, f"{rule} gives other evidence")
+            require(_is_same(step.to_json(), proof.fields), f"{rule} gives other evidence")
             self._replayed[key] = step
         return self._replayed[key]
+
+
+def _is_same(first: object, second: object) -> bool:
+    """As JSON, in which 1 is neither 1.0 nor true."""
+    return json.dumps(first, sort_keys=True) == json.dumps(second, sort_keys=True)
 
 
 def _watched(points: PointSet) -> Iterator[Point]:

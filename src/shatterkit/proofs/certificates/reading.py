@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+import re
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -18,6 +20,7 @@ from shatterkit.families.family import Family
 from shatterkit.families.packed import pack
 from shatterkit.formulas.formula import Formula
 from shatterkit.formulas.names import MAX_DIMENSION
+from shatterkit.formulas.tree import TRUE
 from shatterkit.points.pointset import Point, PointSet
 from shatterkit.proofs.certificates import FORMAT, VERSION
 from shatterkit.proofs.certificates.witnesses import Invalid, fraction, require
@@ -42,6 +45,11 @@ class Record:
     def has(self, key: str) -> bool:
         return self.fields.get(key) is not None
 
+    def holds_only(self, *keys: str) -> None:
+        """Any other field would go unchecked, and a reader could take it for part of what is valid."""
+        for key in self.fields:
+            require(key in keys or not self.has(key), f"{ascii(key)[:40]} does not go with the claim")
+
     def record(self, key: str) -> Record:
         return Record(self.get(key, dict))
 
@@ -62,8 +70,8 @@ class Record:
         return {name: number(value) for name, value in self.get(key, dict).items()}
 
     def weights(self, key: str) -> dict[int, Fraction]:
-        weights = {number(index): weight for index, weight in self.numbers(key).items()}
-        require(all(index.denominator == 1 for index in weights), f"{key!r} is not keyed by indices")
+        weights = self.numbers(key)
+        require(all(re.fullmatch("0|[1-9][0-9]{0,17}", index) for index in weights), f"{key!r} is not keyed by indices")
         return {int(index): weight for index, weight in weights.items()}
 
 
@@ -114,7 +122,9 @@ def read_certificate(path: str | os.PathLike[str]) -> Record:
         raise InputError(f"cannot read {path} as JSON: {error}") from error
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError(f"{path} is not a certificate; write one with --certificate FILE")
-    if type(version := fields.get("version")) is not int or not 1 <= version <= VERSION:
+    if type(version := fields.get("version")) is not int or version < 1:
+        raise InputError(f"{path} is not a certificate: its version should be a whole number from 1")
+    if version > VERSION:
         raise InputError(f"{path} has version {ascii(version)[:20]}, but this release reads up to {VERSION}; upgrade")
     return Record(fields)
 
@@ -135,6 +145,7 @@ def read_instance(certificate: Record) -> Instance:
     """The class and the points that were asked about. A plug-in is never loaded."""
     about = certificate.record("class")
     if about.has("sets"):
+        about.holds_only("elements", "sets")
         n = about.count("elements")
         rows = [[sign == "+" for sign in labelling(labels, n)] for labels in about.get("sets", list)]
         require(rows and not certificate.has("given"), "a finite family needs sets, and brings its own points")
@@ -147,12 +158,21 @@ def read_instance(certificate: Record) -> Instance:
 
 
 def _read_class(about: Record, dimension: int) -> HypothesisClass:
-    formula = None
-    if about.has("formula"):
-        proviso = about.get("proviso", str) if about.has("proviso") else None
-        formula = Formula.parse(about.get("formula", str), proviso).in_dimension(dimension)
+    about.holds_only("name", "dimension", *("formula", "proviso") * about.has("formula"))
+    formula = _read_formula(about, dimension) if about.has("formula") else None
     if formula and not about.has("name"):
         return Stated(formula)
     named = as_class(about.get("name", str), allow_plugins=False)
+    named.check(PointSet.of([], dimension))
     require(says_the_same(named.formula_in(dimension), formula), f"the formula is not that of the class {named}")
     return named
+
+
+def _read_formula(about: Record, dimension: int) -> Formula:
+    formula = Formula.parse(about.get("formula", str)).in_dimension(dimension)
+    if not about.has("proviso"):
+        return formula
+    proviso = Formula.parse(about.get("proviso", str))
+    fits = set(proviso.parameters) <= set(formula.parameters) and proviso.dimension <= dimension
+    require(fits and proviso.where is TRUE, "the proviso may name only what the formula does, and has no 'where'")
+    return replace(formula, proviso=proviso)

@@ -22,6 +22,8 @@ from shatterkit.runtime.files import whole_file
 from shatterkit.runtime.work import DEFAULT_TIMEOUT, limits
 
 _MOST_CHECKS_SHOWN = 40
+_HEADING = "format", "version", "kind", "given"
+_BOUNDS = "lower", "upper", "proved", "points"
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,8 @@ def verify(
                 claim = _KINDS[kind](certificate, Checker(instance, checks, scripts))
         except LimitError:
             raise
+        except RecursionError:
+            raise LimitError(f"{path} is nested too deeply to be checked") from None
         except (Invalid, InputError) as error:
             return Verification(False, None, str(error), tuple(checks), instance)
     if smtlib is not None:
@@ -90,11 +94,12 @@ def _radon(certificate: Record, checks: list[Check]) -> str:
     parts = [indices(part, len(points)) for part in certificate.get("parts", list)]
     require(len(parts) == 2 and all(parts) and not set(parts[0]) & set(parts[1]), "the parts are not two and disjoint")
     meet = certificate.get("meet", bool)
-    _require_absent(certificate, "separator" if meet else "overlap")
+    certificate.holds_only(*_HEADING, "dimension", "parts", "meet", "overlap" if meet else "separator")
     if meet:
         check_overlap(certificate.record("overlap"), points, *parts)
     else:
         separator = certificate.record("separator")
+        separator.holds_only("w", "b")
         w, b = separator.point("w", points.dimension), number(separator.fields.get("b"))
         check_separator(w, b, *(list(points.take(part)) for part in parts))
     checks.append(Check("a point lies in both hulls" if meet else "a hyperplane separates the parts", FRACTIONS))
@@ -106,11 +111,11 @@ def _realize(certificate: Record, checker: Checker) -> str:
     points = checker.instance.points
     labels = certificate.labels("labels", len(points))
     named = labels if 0 < len(labels) <= 80 else "the labelling"
-    if not certificate.get("realizable", bool):
-        _require_absent(certificate, "parameters")
+    realizable = certificate.get("realizable", bool)
+    certificate.holds_only(*_HEADING, "class", "labels", "realizable", "parameters" if realizable else "conflict")
+    if not realizable:
         checker.cannot_give(labels, certificate.record("conflict"))
         return f"the class cannot give {named}"
-    _require_absent(certificate, "conflict")
     checker.checks.append(
         Check("a hypothesis gives the labels", checker.gives(points, labels, certificate, "parameters"))
     )
@@ -121,45 +126,46 @@ def _shatters(certificate: Record, checker: Checker) -> str:
     require(checker.instance.is_given, "there are no points")
     points = checker.instance.points
     if certificate.get("shattered", bool):
-        _require_absent(certificate, "missing", "conflict")
+        certificate.holds_only(*_HEADING, "class", "shattered", "witnesses")
         checker.has_labellings(points, 1 << len(points), certificate)
         return "the points are shattered"
-    _require_absent(certificate, "witnesses")
+    certificate.holds_only(*_HEADING, "class", "shattered", "missing", "conflict")
     checker.cannot_give(certificate.labels("missing", len(points)), certificate.record("conflict"))
     return "the points are not shattered"
 
 
 def _vc(certificate: Record, checker: Checker) -> str:
+    certificate.holds_only(*_HEADING, "class", *_BOUNDS, "witnesses", *["proof"] * certificate.has("upper"))
     points = checker.points(certificate)
-    checker.has_labellings(points, 1 << len(points), certificate)
     what = "the VC dimension" + " on these points" * checker.instance.is_given
     lower, upper = (certificate.fields.get(key) for key in ("lower", "upper"))
     require(certificate.get("proved", bool) == (lower == upper), "'proved' does not say whether the bounds meet")
-    if certificate.has("proof") and checker.construction(certificate.record("proof"), "inf"):
+    if checker.constructs(points, certificate, "inf"):
         require(lower == upper == "inf", "the bounds are not 'inf'")
         return f"{what} is infinite"
+    checker.has_labellings(points, 1 << len(points), certificate)
     require(certificate.count("lower") == len(points), "the lower bound is not the number of shattered points")
     if upper is None:
-        _require_absent(certificate, "proof")
         return f"{what} is at least {lower}"
     checker.at_most(0, certificate.count("upper"), certificate.record("proof"))
     return f"{what} is {lower}" if lower == upper else f"{what} is from {lower} to {upper}"
 
 
 def _growth(certificate: Record, checker: Checker) -> str:
+    certificate.holds_only(*_HEADING, "class", "growth")
     rows, values = [Record(row) for row in certificate.get("growth", list)], []
     require(len(rows) <= MAX_N, f"the table has over {MAX_N:,} rows")
+    require(rows or (checker.instance.is_given and not len(checker.instance.points)), "the table has no rows")
     bounded = []
     for n, row in enumerate(rows, start=1):
+        row.holds_only("n", *_BOUNDS, "witnesses", "proof")
         points, lower, upper = checker.points(row), row.count("lower"), row.count("upper")
         require(row.count("n") == len(points) == n, f"row {n} is not about {n} points")
         require(
             row.get("proved", bool) == (lower == upper), f"in row {n}, 'proved' does not say whether the bounds meet"
         )
-        if row.has("proof") and (construction := checker.construction(row.record("proof"), upper)):
-            require(list(points) == list(construction.points(n, points.dimension)), f"row {n} has other points")
+        if checker.constructs(points, row, upper):
             require(lower == upper == 1 << n, f"row {n} is not 2^{n}")
-            _require_absent(row, "witnesses")
         else:
             checker.has_labellings(points, lower, row)
             require(row.has("proof") or upper == 1 << n, f"row {n} has no proof of its upper bound")
@@ -169,11 +175,6 @@ def _growth(certificate: Record, checker: Checker) -> str:
     for n, upper, proof in bounded:
         checker.at_most(n, upper, proof, len(rows))
     return f"the growth function{' on these points' * checker.instance.is_given} is {', '.join(values) or 'empty'}"
-
-
-def _require_absent(record: Record, *keys: str) -> None:
-    for key in keys:
-        require(not record.has(key), f"{key!r} does not go with the claim")
 
 
 _KINDS: dict[str, Callable[[Record, Checker], str]] = {

@@ -98,6 +98,8 @@ class _Writer:
         """A class that its name does not bring back, such as a plug-in, is written as its formula and its domain."""
         instance, hypotheses, formula = self.instance, self.instance.hypotheses, self.formula
         if isinstance(hypotheses, Listed):
+            if not hypotheses.sets:
+                raise InputError("a family with no sets gives no labelling, so there is nothing to certify")
             return {"class": {"elements": hypotheses.sets.n, "sets": list(hypotheses.sets)}, "given": None}
         name = None
         with suppress(InputError):
@@ -128,7 +130,7 @@ class _Writer:
         if isinstance(result, Dimension):
             known, proof = result.witnesses, to_json(result.proof)
             if result.construction:
-                proof = plain_step(CONSTRUCTION, result.upper, name=result.construction.name)
+                proof = plain_step(CONSTRUCTION, result.upper, **result.construction.to_json())
         claim = {"lower": result.lower, "upper": result.upper, "proved": result.proved}
         return claim | {"points": points, "witnesses": self._witnesses(points, 1 << len(points), known), "proof": proof}
 
@@ -140,7 +142,7 @@ class _Writer:
             if isinstance(row, ProvedRow):
                 known, proof = row.witnesses, to_json(row.proof)
             if isinstance(result, GrowthFunction) and result.construction:
-                proof = plain_step(CONSTRUCTION, row.upper, name=result.construction.name)
+                proof = plain_step(CONSTRUCTION, row.upper, **result.construction.to_json())
             claim = {"n": row.n, "lower": row.lower, "upper": row.upper, "proved": row.proved}
             rows.append(
                 claim | {"points": points, "witnesses": self._witnesses(points, row.lower, known), "proof": proof}

@@ -55,10 +55,16 @@ def _chains(form: NormalForm) -> int:
 
 def by_cases(goal: Goal) -> Finding | None:
     """Split on the comparisons that name only parameters, and add up the labellings of the cases."""
-    if (found := cases(goal.form)) in (None, (goal.form,)):
-        return None
-    bound = min(sum(goal.premise(case, goal.n) for case in found or ()), 1 << goal.n)
-    return Finding(bound, f"The cases of the formula together give at most {bound} labellings.")
+    bound = 0
+    for case in _proper_cases(goal.form):
+        if (bound := bound + goal.premise(case, goal.n)) >= 1 << goal.n:
+            return None
+    return Finding(bound, f"The cases of the formula together give at most {bound} labellings.") if bound else None
+
+
+def _proper_cases(form: NormalForm) -> tuple[NormalForm, ...]:
+    """None at all for a formula that is its own one case, or has too many."""
+    return () if (found := cases(form)) is None or found == (form,) else found
 
 
 def product(goal: Goal) -> Finding | None:
@@ -67,7 +73,7 @@ def product(goal: Goal) -> Finding | None:
     if not isinstance(body, Junction) or not body.parts:
         return None
     groups = independent_groups(body.parts)
-    if len(groups) == 1 and cases(goal.form) not in (None, (goal.form,)):
+    if len(groups) == 1 and _proper_cases(goal.form):
         return None  # The cases do better, and in less time.
     parts = [join(body.word, group) for group in groups] if len(groups) > 1 else body.parts
     bound = min(math.prod(goal.bound_for(part) for part in parts), 1 << goal.n)

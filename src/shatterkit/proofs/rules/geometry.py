@@ -43,10 +43,13 @@ def nested(goal: Goal) -> Finding | None:
         )
         return Finding(m, reason, {"levels": moving})
     bound = m + goal.bound_for(rest)
-    reason = (
-        f"What was left out is {counted(m, 'nested family', 'nested families')} of sets. "
-        f"Each adds at most 1, for the point that it reaches last, which makes {bound}."
-    )
+    reason = "What was left out is a fixed set. It must hold every shattered point, so it adds nothing."
+    if m:
+        reason = (
+            f"What was left out is {counted(m, 'nested family', 'nested families')} of sets. A set that holds the "
+            "point which its family reaches last holds every point, so the rest must shatter the others by itself. "
+            f"Each family thus adds at most 1, which makes {bound}."
+        )
     opening = f"First leave out {listed([shown(part) for part, level in levels.items() if level is not None])}."
     return Finding(bound, reason, {"levels": moving}, opening=opening)
 
@@ -54,10 +57,10 @@ def nested(goal: Goal) -> Finding | None:
 def equal_sides(goal: Goal) -> Finding | None:
     """Cubes in d dimensions have VC dimension at most (3d + 1)/2; so have boxes of any one shape.
 
-    A cube can be moved clear of the points, so a shattered set stays so when its ties are broken. Each point is then
-    the end of the set along some axis. Suppose that two axes both have two ends that are ends of nothing else. A
-    cube that holds the pair further apart is too wide to fit between the other pair. So at most d + 1 points
-    are an end only once, the others take two of the 2d ends each, and 2n − (d + 1) <= 2d.
+    Choose one point at each of the 2d ends of a shattered set. Each point can be cut off alone, so each is chosen.
+    Suppose that two axes both have two ends that are chosen for nothing else. To label just one of those pairs −, a
+    cube must hold the other pair and fit between this one. It cannot do so both ways round, whichever sides are open.
+    So at most d + 1 points are chosen only once, the others take two ends each, and 2n − (d + 1) <= 2d.
     """
     slabs: dict[Polynomial, dict[bool, Polynomial]] = {}
     for part in parts_of(goal.form.body, "and"):

@@ -68,15 +68,12 @@ def _in_every_order(cuts: _Cuts, n: int) -> Finding | None:
     else:
         most, best = _exhaust(route.family(ranks), ranks, n, cuts.needs_ties, orders)
     axes = list(map(str, cuts.axes))
+    ties = "with its ties" if cuts.needs_ties else "and ties gain nothing"
     reason = (
-        f"Only the order of the points by {listed(axes)} matters"
-        + (
-            ", with its ties. "
-            if cuts.needs_ties
-            else ", and ties gain nothing, since each threshold can be moved clear. "
-        )
-        + (f"In order, {n} points have" if orders == 1 else f"In all {orders:,} orders, {n} points have at most")
-        + f" {most} labellings."
+        "Let every threshold move freely, which can only add labellings. "
+        f"Then only the order of the points by {listed(axes)} matters, {ties}"
+        + ", since each threshold can be moved clear of the points" * (d > 1 and not cuts.needs_ties)
+        + f". In {'order' if orders == 1 else f'all {orders:,} orders'}, {n} points have at most {most} labellings."
     )
     return Finding(most, reason, {"axes": axes, "ties": cuts.needs_ties, "orders": orders}, placed(best, cuts.axes))
 

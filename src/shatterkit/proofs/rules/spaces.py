@@ -8,6 +8,7 @@ from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.proofs.steps import Finding, Goal, listed
 from shatterkit.proofs.structure import ONE, Span, cases, functions, rules_out
+from shatterkit.results import counted
 
 _MOST_PRODUCTS = 1_000
 
@@ -61,9 +62,11 @@ def signed_coefficient(goal: Goal) -> Finding | None:
         return None
     monomial, sign = wrong_signs[impossible]
     term = "*".join(monomial) or "1"
+    nudge = ". Should it be 0, a small change that keeps every label moves it off"
     reason = (
-        f"In {atom}, the left side is a combination of {listed(space.names())}. The coefficient of {term} keeps its "
-        f"sign, so it can be scaled to {sign}, which leaves {len(space) - 1} free. {_radon(len(space) - 1)}"
+        f"In {atom}, the left side is a combination of {listed(space.names())}. The coefficient of {term} is never "
+        f"{'negative' if sign > 0 else 'positive'}{nudge if monomial and ONE in space else ' or 0'}. "
+        f"So it can be scaled to {sign}, which leaves {len(space) - 1} free. {_radon(len(space) - 1)}"
     )
     return Finding(len(space) - 1, reason, {"basis": space.names(), "term": term, "sign": sign})
 
@@ -75,7 +78,7 @@ def pooled_space(goal: Goal) -> Finding | None:
     """
     bodies = [case.body for case in cases(goal.form) or ()]
     atoms = [body for body in bodies if isinstance(body, Atom) and body.is_inequality]
-    if len(bodies) < 2 or any(body.variables and body not in atoms for body in bodies):
+    if len(bodies) < 2 or len(atoms) < sum(bool(body.variables) for body in bodies):
         return None
     space = Span([ONE, *(function for atom in atoms for function in functions(atom))])
     reason = f"Every hypothesis is the sign of a combination of {listed(space.names())}. {_radon(len(space))}"
@@ -152,6 +155,7 @@ def _is_even(polynomial: Polynomial) -> bool:
 
 def _radon(dimension: int) -> str:
     return (
-        f"On any {dimension + 1} points, the values of {dimension} functions obey a linear relation, and the signs in "
-        f"that relation spell a labelling that cannot occur. So the VC dimension is at most {dimension} (Dudley)."
+        f"On any {counted(dimension + 1, 'point')}, the values of {counted(dimension, 'function')} obey one common "
+        "linear relation, and the signs in it spell a labelling that cannot occur. "
+        f"So the VC dimension is at most {dimension} (Dudley)."
     )

@@ -69,3 +69,12 @@ def test_a_search_out_of_time_gives_bounds_and_no_value():
     table = sk.growth("rectangles", "random(300, d=2)", max_n=12, timeout=0.2)
     assert table.status == 3
     assert all(row.lower <= sk.count("rectangles", row.points) <= row.upper for row in table.growth)
+
+
+@pytest.mark.parametrize("name", ["affine", "rectangles", "linear", "x + y >= 100"])
+def test_heavy_ties_give_what_the_whole_family_does(name):
+    points = [(0, 0)] * 9 + [(1, 0), (0, 1), (1, 1), (2, 2)] * 4 + [(1, 0)]
+    subsets = list(sk.dichotomies(name, points).shattered_subsets())
+    chain, largest = sk.sauer(name, points), sk.vc_dimension(name, points)
+    assert (chain.shattered_subsets, chain.vc) == (len(subsets), max(map(len, subsets)))
+    assert largest.upper == chain.vc and largest.indices in subsets

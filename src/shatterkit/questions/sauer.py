@@ -1,14 +1,22 @@
 """Sauer's lemma, link by link, on one instance."""
 
+from collections import Counter
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
+from math import prod
+from typing import cast
+
+import numpy as np
 
 from shatterkit.classes.instance import Instance
+from shatterkit.families.family import Family
 from shatterkit.families.sauer import sauer_bound
 from shatterkit.families.shattering import count_shattered
 from shatterkit.results import Report, Result, Table
+from shatterkit.separability.grouping import repeats
 
+_HEAVY_TIES = 4
 _UNDER_E = Fraction(2_718_281_828_459_045, 10**15)
 
 
@@ -49,8 +57,13 @@ class Sauer(Result):
 
 def sauer(instance: Instance) -> Sauer:
     hypotheses, points, n = instance.hypotheses, instance.points, len(instance.points)
-    ceiling = hypotheses.vc_bound(points)
-    if ceiling is not None and hypotheses.quick_count(points) == (most := sauer_bound(n, ceiling)):
+    first, places = repeats(points.numerators)
+    ceiling = hypotheses.vc_bound(points.take(first))
+    if n > _HEAVY_TIES * len(first):
+        family = hypotheses.family(points.take(first))
+        by_size = _count_with_copies(family, np.bincount(places).tolist())
+        count, shattered, vc = len(family), sum(by_size), len(by_size) - 1
+    elif ceiling is not None and hypotheses.quick_count(points) == (most := sauer_bound(n, ceiling)):
         # The two ends of the chain meet, so nothing needs listing.
         count, shattered, vc = most, most, min(n, ceiling)
     else:
@@ -64,3 +77,11 @@ def sauer(instance: Instance) -> Sauer:
         holds &= bound <= exponential
         rounded = Context(prec=6).divide(exponential.numerator, exponential.denominator)
     return Sauer(instance, count, shattered, vc, bound, rounded, holds, count == bound)
+
+
+def _count_with_copies(family: Family, copies: list[int]) -> list[int]:
+    """Shattered subsets by size, where points repeat. One holds a single copy of each point, and any copy will do."""
+    by_size = Counter[int]()
+    for subset in family.shattered_subsets():
+        by_size[len(subset)] += prod(copies[index] for index in cast(tuple[int, ...], subset))
+    return [by_size[size] for size in range(len(by_size))]

@@ -76,8 +76,10 @@ def _search(hypotheses: HypothesisClass, points: PointSet, ceiling: int | None) 
                     break
         if len(best) < upper:
             try:
-                found = largest_shattered(hypotheses.family(points), upper)
-                best, upper = max(best, found.indices, key=len), min(upper, found.upper)
+                among = sorted(candidates)
+                found = largest_shattered(hypotheses.family(points.take(among)), upper)
+                best = max(best, tuple(among[index] for index in found.indices), key=len)
+                upper = min(upper, found.upper)
             except LimitError:
                 for subset in _all_shattered(hypotheses, points, (), candidates):
                     if len(best := max(best, subset, key=len)) == upper:

@@ -14,11 +14,10 @@ from shatterkit.errors import OutOfTime
 from shatterkit.families.packed import BLOCK_WORDS, distinct, stacked
 from shatterkit.families.sauer import cover_bound
 from shatterkit.runtime.work import limits
-from shatterkit.separability import descent, listing, residues
-from shatterkit.separability.bases import Branch
 from shatterkit.separability.counting import count_chambers
-from shatterkit.separability.counting.primes import prime
-from shatterkit.separability.listing import chamber_blocks
+from shatterkit.separability.listing import chamber_blocks, chambers, descent, residues
+from shatterkit.separability.listing.bases import Branch
+from shatterkit.separability.simd.primes import prime
 
 
 def affine(points):
@@ -29,7 +28,7 @@ def affine(points):
 def rows_with(vectors, **thresholds):
     with pytest.MonkeyPatch.context() as patch:
         for name, value in thresholds.items():
-            patch.setattr(listing, name, value)
+            patch.setattr(chambers, name, value)
         return listed(chamber_blocks(vectors), len(vectors))
 
 
@@ -155,7 +154,7 @@ def test_a_grid_of_rounded_decimals_has_exact_and_near_ties():
 
 
 def test_order_does_not_depend_on_threads(monkeypatch):
-    monkeypatch.setattr(listing, "TASK_CHAMBERS", 4096)
+    monkeypatch.setattr(chambers, "TASK_CHAMBERS", 4096)
     vectors = affine(np.random.default_rng(0).integers(-9, 9, (30, 4)).tolist())
     results = []
     for jobs in (1, 3):

@@ -1,11 +1,13 @@
 """One source for each kernel: plain Python on small input, machine code on large.
 
 Importing numba takes longer than a textbook question does, so nothing here imports it until `compiled` is
-called. numba's cache does not notice edits to a callee in another file: keep a kernel with its callees.
+called. A kernel's callees must lie in its own layer, whose sources name its entry in numba's cache.
 """
 
+import sys
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar, cast
 
@@ -28,6 +30,16 @@ def inlined(function: Function) -> Function:
 
 
 @cache
+def _layer_digest(module: str) -> str:
+    """Of the sources in the subpackage that holds this module."""
+    from hashlib import sha256
+
+    layer = sys.modules[".".join(module.split(".")[:2])]
+    sources = sorted(path for folder in layer.__path__ for path in Path(folder).rglob("*.py"))
+    return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+
+
+@cache
 def _compile(function: Callable[..., Any]) -> Any:
     import numba
     from numba.extending import register_jitable
@@ -35,6 +47,8 @@ def _compile(function: Callable[..., Any]) -> Any:
     while _unregistered:
         callee, options = _unregistered.pop()
         register_jitable(error_model="numpy", **options)(callee)
+    # numba watches only the kernel's own file, and would go on running the old code of a callee in another.
+    function.__qualname__ += f"_{_layer_digest(function.__module__)}"
     kernel = numba.njit(nogil=True, error_model="numpy")(function)
     try:  # noqa: SIM105
         kernel.enable_caching()

@@ -7,12 +7,12 @@ from chamber_counts import cube, disguised, moment_curve, whitney
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from shatterkit.separability.counting import modular
+from shatterkit.separability.counting import walker
 from shatterkit.separability.counting.pieces import Arrangement
 from shatterkit.separability.counting.plain import Allowance, evaluate
-from shatterkit.separability.counting.primes import prime, primes_needed
 from shatterkit.separability.counting.structure import in_span
 from shatterkit.separability.grouping import parallels
+from shatterkit.separability.simd.primes import prime, primes_needed
 
 
 def walked(vectors, sizes=None):
@@ -30,7 +30,7 @@ def test_a_walk_can_stop_and_split_anywhere(vectors, budget):
     assume(len(vectors) and (vectors := in_span(vectors)).shape[1] >= 3)
     lines = parallels(vectors)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(modular, "BUDGET", budget)
+        patch.setattr(walker, "BUDGET", budget)
         assert walked(lines.directions) == whitney(vectors)
         assert walked(lines.directions, lines.sizes) == whitney(vectors, 2)
 

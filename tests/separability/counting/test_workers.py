@@ -14,7 +14,7 @@ from chamber_counts import cover, cube, moment_curve
 
 from shatterkit.errors import InputError, Undecided
 from shatterkit.runtime.work import limits
-from shatterkit.separability.counting import count_chambers, distributed, modular, workers
+from shatterkit.separability.counting import count_chambers, distributed, walker, workers
 
 LONG, COUNT = moment_curve(60, 7), cover(60, 7)
 
@@ -44,7 +44,7 @@ def interrupt():
 
 @pytest.fixture
 def short_turns(monkeypatch):
-    monkeypatch.setattr(modular, "BUDGET", 100_000)
+    monkeypatch.setattr(walker, "BUDGET", 100_000)
     monkeypatch.setattr(workers, "_TURN", 0.002)
     monkeypatch.setattr(workers, "_LONGEST_REMOTE_TURN", 0.002)
 

@@ -7,23 +7,17 @@ The coordinates are first scrambled, so that every pivot can be the last entry o
 be found by their slope in the first two. Different slopes prove that rows are not parallel. Equal ones are
 confirmed modulo primes whose product exceeds every minor. When a zero cannot be confirmed the walk gives up,
 and its caller tries other primes.
-
-Residues stay within ±2p. A product is then at most 4p² < 2⁵⁰p, so it reduces without rounding to within ±7p/8,
-and a difference of two is within ±2p again.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from shatterkit.points.pointset import Floats
 from shatterkit.runtime.compiler import inlined, jitable
-from shatterkit.separability.counting import lanes
-from shatterkit.separability.counting.lanes import WIDTH, Lanes, load, repeat, store
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Modulus = tuple[Lanes, Lanes]
+from shatterkit.separability.simd import lanes
+from shatterkit.separability.simd.lanes import WIDTH, Ints, load, repeat, store
+from shatterkit.separability.simd.modular import cross, least, modulus_at, times
 
 TOO_FEW, FIRST_PRIME, ALL_PRIMES = range(3)
 """Which of the primes it takes to confirm a zero."""
@@ -51,41 +45,17 @@ class Stack(NamedTuple):
     leaders: Ints  # class
 
 
-@jitable
-def _times(a: Lanes, b: Lanes, modulus: Modulus) -> Lanes:
-    prime, reciprocal = modulus
-    rounded = a * b
-    return lanes.fused(a, b, rounded) - lanes.fused(lanes.nearest(rounded * reciprocal), prime, rounded)
-
-
-@jitable
-def _cross(a: Lanes, b: Lanes, c: Lanes, d: Lanes, modulus: Modulus) -> Lanes:
-    return _times(a, b, modulus) - _times(c, d, modulus)
-
-
-@jitable
-def _least(a: Lanes, modulus: Modulus) -> Lanes:
-    """The residue within ±p/2."""
-    prime, reciprocal = modulus
-    return a - lanes.nearest(a * reciprocal) * prime
-
-
-@inlined
-def _modulus(primes: Floats, group: int) -> Modulus:
-    return load(primes, 0, group), load(primes, 1, group)
-
-
 def scramble(rows: Floats, primes: Floats, factors: Floats) -> None:
     """Add a multiple of each coordinate to each other one: a change of basis."""
     for group in range(0, primes.shape[1], WIDTH):
-        modulus = _modulus(primes, group)
+        modulus = modulus_at(primes, group)
         for target in range(rows.shape[1]):
             for line in range(rows.shape[0]):
                 entry = load(rows, line, target, group)
                 for source in range(rows.shape[1]):
                     if source != target:
-                        term = _times(load(rows, line, source, group), repeat(factors, target, source), modulus)
-                        entry = _least(entry + term, modulus)
+                        term = times(load(rows, line, source, group), repeat(factors, target, source), modulus)
+                        entry = least(entry + term, modulus)
                 store(entry, rows, line, target, group)
 
 
@@ -94,11 +64,11 @@ def _restrict(rows: Floats, primes: Floats, depth: int, pivot: int, line: int, p
     """Write a line, restricted to the pivot's hyperplane, to a place one level down."""
     last = rows.shape[2] - depth - 1
     for group in range(0, primes.shape[1], WIDTH):
-        modulus = _modulus(primes, group)
+        modulus = modulus_at(primes, group)
         a, b = load(rows, depth, pivot, last, group), load(rows, depth, line, last, group)
         for axis in range(last):
             x, y = load(rows, depth, line, axis, group), load(rows, depth, pivot, axis, group)
-            store(_cross(a, x, b, y, modulus), rows, depth + 1, place, axis, group)
+            store(cross(a, x, b, y, modulus), rows, depth + 1, place, axis, group)
 
 
 @inlined
@@ -108,12 +78,12 @@ def _confirm(rows: Floats, primes: Floats, depth: int, pivot: int, one: int, oth
     _restrict(rows, primes, depth, pivot, other, 1)
     below, faults = depth + 1, 0
     for group in range(0, primes.shape[1], WIDTH):
-        modulus = _modulus(primes, group)
+        modulus = modulus_at(primes, group)
         a, b = load(rows, below, 0, 0, group), load(rows, below, 1, 0, group)
-        faults += lanes.zeros(_least(a, modulus))
+        faults += lanes.zeros(least(a, modulus))
         for axis in range(1, rows.shape[2] - below):
-            minor = _cross(a, load(rows, below, 1, axis, group), b, load(rows, below, 0, axis, group), modulus)
-            faults += WIDTH - lanes.zeros(_least(minor, modulus))
+            minor = cross(a, load(rows, below, 1, axis, group), b, load(rows, below, 0, axis, group), modulus)
+            faults += WIDTH - lanes.zeros(least(minor, modulus))
     return faults == 0
 
 
@@ -132,16 +102,16 @@ def _find_slopes(stack: Stack, depth: int, first: int, last: int) -> None:
     before = since = one = lanes.fill(1.0)
     for line in range(last):
         z = repeat(rows, depth, line, end)
-        rise = _cross(repeat(rows, depth, line, 1), pivot_z, z, pivot_y, modulus)
-        run = lanes.after(line - first, _cross(repeat(rows, depth, line, 0), pivot_z, z, pivot_x, modulus), one)
-        store(_times(rise, before, modulus), keys, depth, line)
+        rise = cross(repeat(rows, depth, line, 1), pivot_z, z, pivot_y, modulus)
+        run = lanes.after(line - first, cross(repeat(rows, depth, line, 0), pivot_z, z, pivot_x, modulus), one)
+        store(times(rise, before, modulus), keys, depth, line)
         store(run, runs, line)
-        before = _times(before, run, modulus)
+        before = times(before, run, modulus)
     for line in range(last - 1, -1, -1):
-        key = _least(_times(load(keys, depth, line), since, modulus), modulus) + lanes.fill(_AS_KEY)
+        key = least(times(load(keys, depth, line), since, modulus), modulus) + lanes.fill(_AS_KEY)
         store(lanes.after(line - first, key, lanes.fill(float(line))), keys, depth, line)
-        since = _times(since, load(runs, line), modulus)
-    store(_least(before, modulus), stack.scales, depth)
+        since = times(since, load(runs, line), modulus)
+    store(least(before, modulus), stack.scales, depth)
 
 
 @inlined
@@ -160,7 +130,7 @@ def _degenerate(stack: Stack, depth: int, pivot: int, lane: int) -> bool:
     rows, zeros = stack.rows, int(stack.scales[depth, lane] == 0)
     for group in range(0, rows.shape[3], WIDTH):
         entry = load(rows, depth, pivot, rows.shape[2] - depth - 1, group)
-        zeros += lanes.zeros(_least(entry, _modulus(stack.primes, group)))
+        zeros += lanes.zeros(least(entry, modulus_at(stack.primes, group)))
     return zeros > 0
 
 

@@ -24,7 +24,7 @@ from shatterkit.separability.grouping import parallels
 from shatterkit.separability.linalg import quotient
 
 if TYPE_CHECKING:
-    from shatterkit.separability.counting.modular import Walker
+    from shatterkit.separability.counting.walker import Walker
 
 
 class Piece(NamedTuple):
@@ -98,7 +98,7 @@ class Arrangement:
         self._walker(()).walk((0, 1))
 
     def _walker(self, flat: tuple[int, ...]) -> "Walker":
-        from shatterkit.separability.counting.modular import Walker
+        from shatterkit.separability.counting.walker import Walker
 
         if not flat:
             self._root = self._root or Walker(self.vectors, self.dual_sizes)

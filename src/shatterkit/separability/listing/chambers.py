@@ -19,8 +19,8 @@ from shatterkit.families.packed import (
 )
 from shatterkit.points.pointset import Integers
 from shatterkit.runtime.work import check_time, thread_pool, threads
-from shatterkit.separability.bases import Branch
 from shatterkit.separability.grouping import Lines, lines
+from shatterkit.separability.listing.bases import Branch
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -131,7 +131,7 @@ def _attempt(branch: Branch) -> Rows | None:
     most = branch.most_chambers()
     if most < WORTH_LOADING or not _fits(branch):
         return None
-    from shatterkit.separability.descent import descend
+    from shatterkit.separability.listing.descent import descend
 
     found = np.empty((most, words_for(branch.n)), dtype=np.uint64)
     if (count := descend(branch, found)) is None:

@@ -1,4 +1,4 @@
-"""Primes for the kernel, and how many it takes to prove that a determinant is zero."""
+"""Primes for the kernels, and how many it takes to prove that a determinant is zero."""
 
 import math
 from functools import cache

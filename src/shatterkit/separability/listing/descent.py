@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatterkit.families.packed import Rows, from_masks, words_for
+from shatterkit.points.pointset import Floats
 from shatterkit.runtime.compiler import compiled, inlined
 from shatterkit.runtime.work import check_time
-from shatterkit.separability import filtered
-from shatterkit.separability.bases import FREE, Branch
-from shatterkit.separability.counting.kernel import Floats, Ints
-from shatterkit.separability.counting.lanes import borrowed
-from shatterkit.separability.filtered import MINUS, PLUS, Tableaus
-from shatterkit.separability.masks import before, only
-from shatterkit.separability.residues import Residues, reduced
+from shatterkit.separability.listing import filtered
+from shatterkit.separability.listing.bases import FREE, Branch
+from shatterkit.separability.listing.filtered import MINUS, PLUS, Tableaus
+from shatterkit.separability.listing.masks import before, only
+from shatterkit.separability.listing.residues import Residues, reduced
+from shatterkit.separability.simd.lanes import Ints, borrowed
 
 BUDGET = 10**6
 """The residues that one call of the kernel may look at: some 20 ms."""

@@ -4,7 +4,7 @@ Nothing is computed until an entry is asked for. Then its column alone takes the
 Garner's algorithm turns the residues back into an integer. The pivots do not divide, so each tableau carries a
 common factor, which is inverted only for an entry that is not zero.
 
-The arithmetic is that of `counting.kernel`: residues stay within ±2p, and products come back within ±7p/8.
+The arithmetic is that of `simd.modular`: residues stay within ±2p, and products come back within ±7p/8.
 """
 
 from functools import lru_cache
@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shatterkit.points.pointset import Floats
 from shatterkit.runtime.compiler import inlined
-from shatterkit.separability.bases import Branch
-from shatterkit.separability.counting.kernel import Floats, Ints, Modulus, _times
-from shatterkit.separability.counting.lanes import WIDTH, Lanes, fill, load, nearest, store, zeros
-from shatterkit.separability.counting.primes import prime
-from shatterkit.separability.masks import above, where
+from shatterkit.separability.listing.bases import Branch
+from shatterkit.separability.simd.lanes import WIDTH, Ints, Lanes, above, fill, load, nearest, store, where, zeros
+from shatterkit.separability.simd.modular import Modulus, modulus_at, times
+from shatterkit.separability.simd.primes import prime
 
 ACCURACY = 2.0**-36
 """A bound on the relative error of an entry's size, which takes a few roundings for each prime."""
@@ -28,7 +28,7 @@ _SCALE, _FACTOR, _INVERSE = range(3)
 
 
 class Residues(NamedTuple):
-    """The tableaus on the way down from a branch. Ranks and rows are as in `filtered.Stack`."""
+    """The tableaus on the way down from a branch. Ranks and rows are as in `filtered.Tableaus`."""
 
     columns: Floats  # [rank, vector, row, prime], times the factor
     common: Floats  # [rank, _SCALE times the factor or _FACTOR or _INVERSE of some earlier factor, prime]
@@ -87,11 +87,11 @@ def follow(residues: Residues, rank: int, top: int, choice: int, negative: bool)
     _update(residues, rank, choice)
     lost = 0
     for k in range(0, primes.shape[1], WIDTH):
-        modulus, scale = (load(primes, 0, k), load(primes, 1, k)), load(common, rank, _SCALE, k)
+        modulus, scale = modulus_at(primes, k), load(common, rank, _SCALE, k)
         pivot = load(columns, rank, choice, top, k) * fill(1.0 - 2 * negative)
-        factor = _times(load(common, rank, _FACTOR, k), scale, modulus)
+        factor = times(load(common, rank, _FACTOR, k), scale, modulus)
         store(factor, common, rank - 1, _FACTOR, k)
-        store(_times(pivot, scale, modulus), common, rank - 1, _SCALE, k)
+        store(times(pivot, scale, modulus), common, rank - 1, _SCALE, k)
         lost += zeros(factor)
     return lost == 0
 
@@ -103,14 +103,14 @@ def _update(residues: Residues, rank: int, i: int) -> None:
     for old in range(reached[i], rank, -1):
         choice, top, sign = pivots[old, _CHOICE], pivots[old, _TOP], fill(float(pivots[old, _SIGN]))
         for k in range(0, primes.shape[1], WIDTH):
-            modulus = load(primes, 0, k), load(primes, 1, k)
+            modulus = modulus_at(primes, k)
             p, y = load(columns, old, choice, top, k) * sign, load(columns, old, i, top, k) * sign
             for row in range(columns.shape[2] if old > 2 else 1):
                 if row == top:
-                    store(_times(y, load(common, old, _SCALE, k), modulus), columns, old - 1, i, old - 1, k)
+                    store(times(y, load(common, old, _SCALE, k), modulus), columns, old - 1, i, old - 1, k)
                 else:
                     x, f = load(columns, old, i, row, k), load(columns, old, choice, row, k)
-                    value = _times(x, p, modulus) - _times(y, f, modulus)
+                    value = times(x, p, modulus) - times(y, f, modulus)
                     store(value, columns, old - 1, i, row - (top < row < old), k)
     reached[i] = max(2, min(reached[i], rank))
 
@@ -122,13 +122,13 @@ def entry(residues: Residues, rank: int, row: int, i: int) -> tuple[float, int]:
     columns, common, _, _, primes, garner = residues
     used, one, unfinished = primes.shape[1], fill(1.0), 0
     for k in range(0, used, WIDTH):
-        modulus, factor = (load(primes, 0, k), load(primes, 1, k)), load(common, rank, _FACTOR, k)
+        modulus, factor = modulus_at(primes, k), load(common, rank, _FACTOR, k)
         value, inverse = load(columns, rank, i, row, k), load(common, rank, _INVERSE, k)
-        left = WIDTH - zeros(_times(value, one, modulus))
-        if left and zeros(_times(factor, inverse, modulus) - one) < WIDTH:
+        left = WIDTH - zeros(times(value, one, modulus))
+        if left and zeros(times(factor, inverse, modulus) - one) < WIDTH:
             inverse = _inverse(factor, modulus)
             store(inverse, common, rank, _INVERSE, k)
-        store(_times(value, inverse, modulus), primes, 2, k)
+        store(times(value, inverse, modulus), primes, 2, k)
         unfinished += left
     # The digits in the mixed radix of the primes. The last that is not zero outweighs all before it.
     mantissa, place, digits = 0.0, 1.0, 0
@@ -137,8 +137,8 @@ def entry(residues: Residues, rank: int, row: int, i: int) -> tuple[float, int]:
         mantissa = mantissa * 2.0**-_BITS + digit * place
         place *= primes[0, digits] * 2.0**-_BITS
         for k in range(digits & -WIDTH, used, WIDTH):
-            modulus = load(primes, 0, k), load(primes, 1, k)
-            rest = _times(load(primes, 2, k) - fill(digit), load(garner, digits, k), modulus)
+            modulus = modulus_at(primes, k)
+            rest = times(load(primes, 2, k) - fill(digit), load(garner, digits, k), modulus)
             store(rest, primes, 2, k)
             unfinished += WIDTH - zeros(rest)
         digits += 1
@@ -151,6 +151,6 @@ def _inverse(value: Lanes, modulus: Modulus) -> Lanes:
     result, exponent = fill(1.0), modulus[0] - fill(2.0)
     for _ in range(_BITS):
         half = nearest(exponent * fill(0.5) - fill(0.25))
-        result = where(above(exponent, half + half), _times(result, value, modulus), result)
-        value, exponent = _times(value, value, modulus), half
+        result = where(above(exponent, half + half), times(result, value, modulus), result)
+        value, exponent = times(value, value, modulus), half
     return result

@@ -3,20 +3,25 @@
 LLVM makes each operation one AVX-512 instruction, two of AVX2 or four of NEON. Nothing is reordered or fused
 unasked, so results are the same on every machine. Indices are not checked, and must not be negative.
 
-numba's cache does not notice edits to this file: touch `kernel.py` after making one.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+from numpy.typing import NDArray
+
+from shatterkit.points.pointset import Floats
 
 WIDTH = 8
 Lanes = Any
+Ints = NDArray[np.int64]
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -137,6 +142,30 @@ def nearest(builder: Any, lanes: Lanes) -> Any:
     return _call(builder, "rint", lanes)
 
 
+@_instruction(types.uint64)
+def above(builder: Any, a: Lanes, b: Lanes) -> Any:
+    """A mask, with a bit for each lane where a > b, which is false of NaN."""
+    return builder.zext(builder.bitcast(builder.fcmp_ordered(">", a, b), ir.IntType(WIDTH)), ir.IntType(64))
+
+
+@_instruction(_LANES)
+def where(builder: Any, mask: Any, a: Lanes, b: Lanes) -> Any:
+    """`a` in the lanes of the mask, and `b` in the rest."""
+    flags = builder.bitcast(builder.trunc(mask, ir.IntType(WIDTH)), ir.VectorType(ir.IntType(1), WIDTH))
+    return builder.select(flags, a, b)
+
+
+@_instruction(_LANES)
+def absolute(builder: Any, lanes: Lanes) -> Any:
+    return _call(builder, "fabs", lanes)
+
+
+@_instruction(types.int64)
+def lowest(builder: Any, mask: Any) -> Any:
+    """The place of the lowest bit that is set."""
+    return builder.cttz(mask, ir.IntType(1)(0))
+
+
 def _define_operator(symbol: Any, name: str) -> None:
     apply = _instruction(_LANES)(lambda builder, a, b: getattr(builder, name)(a, b))
     overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _LANES else None)
@@ -145,6 +174,7 @@ def _define_operator(symbol: Any, name: str) -> None:
 _define_operator(operator.add, "fadd")
 _define_operator(operator.sub, "fsub")
 _define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")
 
 
 def _borrow(typing: Any, arrays: Any) -> Any:
@@ -162,3 +192,10 @@ def _borrow(typing: Any, arrays: Any) -> Any:
 
 
 borrowed = intrinsic(_borrow)
+
+
+def aligned(*shape: int) -> Floats:
+    """Unset floats, of which no group of lanes straddles two cache lines."""
+    size = math.prod(shape)
+    spare = np.empty(size + WIDTH)
+    return spare[-spare.ctypes.data // spare.itemsize % WIDTH :][:size].reshape(shape)

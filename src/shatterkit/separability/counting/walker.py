@@ -1,18 +1,17 @@
 """The way into the kernel: reduce modulo primes, lay out its stack, and change primes when it gives up."""
 
-import math
 import threading
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from shatterkit.points.pointset import Indices, Integers
+from shatterkit.points.pointset import Floats, Indices, Integers
 from shatterkit.runtime.compiler import compiled
 from shatterkit.separability.counting import kernel
-from shatterkit.separability.counting.kernel import CURRENT, Floats, Stack
-from shatterkit.separability.counting.lanes import WIDTH
-from shatterkit.separability.counting.primes import prime, primes_needed
+from shatterkit.separability.counting.kernel import CURRENT, Stack
+from shatterkit.separability.simd.lanes import WIDTH, aligned
+from shatterkit.separability.simd.primes import prime, primes_needed
 
 Path = tuple[int, ...]
 
@@ -87,16 +86,16 @@ class Walker:
         n, rank = self._vectors.shape
         depths = rank - 1
         stack = Stack(
-            rows=_aligned(depths, *residues.rows.shape),
+            rows=aligned(depths, *residues.rows.shape),
             primes=residues.primes,
             sizes=np.ones((depths, n), dtype=np.int64),
             pivots=np.empty((depths, 3), dtype=np.int64),
             sums=np.empty((depths, self.size + 1), dtype=np.int64),
-            keys=_aligned(depths, n, WIDTH).view(np.int64),
-            scales=_aligned(depths, WIDTH),
-            runs=_aligned(n, WIDTH),
+            keys=aligned(depths, n, WIDTH).view(np.int64),
+            scales=aligned(depths, WIDTH),
+            runs=aligned(n, WIDTH),
             # The spare slots keep the three rows from sharing cache sets.
-            table=_aligned(3, kernel.table_size(n) + WIDTH).view(np.int64),
+            table=aligned(3, kernel.table_size(n) + WIDTH).view(np.int64),
             slots=np.empty(n, dtype=np.int64),
             leaders=np.empty(n, dtype=np.int64),
         )
@@ -109,10 +108,3 @@ class Walker:
 @cache
 def _factors(attempt: int, rank: int) -> Floats:
     return np.random.default_rng(attempt).integers(2**47, size=(rank, rank)).astype(np.float64)
-
-
-def _aligned(*shape: int) -> Floats:
-    """Unset floats, of which no group of lanes straddles two cache lines."""
-    size = math.prod(shape)
-    spare = np.empty(size + WIDTH)
-    return spare[-spare.ctypes.data // spare.itemsize % WIDTH :][:size].reshape(shape)

@@ -11,13 +11,25 @@ from typing import NamedTuple
 import numpy as np
 
 from shatterkit.families.packed import Rows, pack, words_for
+from shatterkit.points.pointset import Floats
 from shatterkit.runtime.compiler import inlined
-from shatterkit.separability.bases import Branch
-from shatterkit.separability.counting.kernel import Floats, Ints
-from shatterkit.separability.counting.lanes import WIDTH, borrowed, fill, load, nearest, store
-from shatterkit.separability.counting.modular import _aligned
-from shatterkit.separability.masks import above, absolute, before, lowest, only, where
-from shatterkit.separability.residues import ACCURACY, Residues, entry, follow
+from shatterkit.separability.listing.bases import Branch
+from shatterkit.separability.listing.masks import before, only
+from shatterkit.separability.listing.residues import ACCURACY, Residues, entry, follow
+from shatterkit.separability.simd.lanes import (
+    WIDTH,
+    Ints,
+    above,
+    absolute,
+    aligned,
+    borrowed,
+    fill,
+    load,
+    lowest,
+    nearest,
+    store,
+    where,
+)
 
 PLUS, MINUS, _DOUBT = range(3)
 _ROUNDING = 2.0**-50  # eight half-ulps: twice the relative error of a pivot's four roundings
@@ -40,7 +52,7 @@ class Tableaus(NamedTuple):
 def rounded(branch: Branch) -> Tableaus | None:
     """The branch in floats, unless its numbers span more than their range."""
     rank, height, n = len(branch.leads), len(branch.rows), branch.n
-    values, errors = both = _aligned(2, rank + 1, height, n + -n % WIDTH)
+    values, errors = both = aligned(2, rank + 1, height, n + -n % WIDTH)
     both.fill(0)
     sizes = [max(map(abs, row)) for row in branch.rows]
     whole = max(*sizes, branch.scale) < 2**53

@@ -1,5 +1,7 @@
 """Comparing a claimed value with what is proved about the true one."""
 
+from __future__ import annotations
+
 import math
 import operator
 import re
@@ -49,13 +51,13 @@ class Known(NamedTuple):
     shown: str
 
     @classmethod
-    def between(cls, low: int | float, high: int | float | None) -> "Known":
+    def between(cls, low: int | float, high: int | float | None) -> Known:
         if high is None:
             return cls(low, math.inf, f"at least {show(low)}, with no upper bound proved")
         return cls(low, high, show(low) if low == high else f"from {show(low)} to {show(high)}")
 
     @classmethod
-    def of(cls, value: Fraction | int | float) -> "Known":
+    def of(cls, value: Fraction | int | float) -> Known:
         """A float stands for a real number that it rounds, or that lies beyond what floats hold."""
         if not isinstance(value, float):
             return cls(value, value, show(value))

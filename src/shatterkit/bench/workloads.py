@@ -1,8 +1,8 @@
 """The named workloads: one question, asked about point sets of growing size."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import comb
 from typing import Any, Literal
 
 import numpy as np
@@ -42,6 +42,6 @@ WORKLOADS = {
     "wide": Workload("affine", "moment({}, d=30)".format, (34, 36, 38), theorem=_cover(30)),
     "cubes": Workload("affine", "cube({})".format, (5, 6, 7, 8)),
     "listing": Workload("affine", "moment({}, d=5)".format, (16, 32, 64), "list", _cover(5)),
-    "line": Workload("intervals", range, (10**3, 10**4, 10**5), theorem=lambda n: comb(n + 1, 2) + 1),
+    "line": Workload("intervals", range, (10**3, 10**4, 10**5), theorem=lambda n: math.comb(n + 1, 2) + 1),
     "boxes": Workload("rectangles", "random({})".format, (25, 50, 100)),
 }

@@ -1,5 +1,7 @@
 """Families from files: lists of sets, matrices and graphs. The path `-` is standard input."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from itertools import chain
@@ -53,7 +55,7 @@ def read_graph(path: Path) -> Family:
         return Family.from_graph(graph, in_natural_order(graph))
 
 
-def _from_graph6(texts: Sequence[tuple[int, str]]) -> "nx.Graph":
+def _from_graph6(texts: Sequence[tuple[int, str]]) -> nx.Graph:
     import networkx as nx
 
     if len(texts) > 1:
@@ -67,7 +69,7 @@ def _from_graph6(texts: Sequence[tuple[int, str]]) -> "nx.Graph":
         raise InputError(f"line {number}: {quoted(text)} is neither an edge nor whole graph6") from None
 
 
-def _from_edges(lines: list[Line]) -> "nx.Graph":
+def _from_edges(lines: list[Line]) -> nx.Graph:
     import networkx as nx
 
     if _is_header(lines):

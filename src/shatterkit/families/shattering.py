@@ -1,6 +1,6 @@
 """The subsets that a family shatters: those on which it takes every labelling."""
 
-from math import comb
+import math
 
 import numpy as np
 
@@ -62,7 +62,7 @@ def count_shattered(family: Family, upper: int | None = None) -> list[int]:
         return []
     largest = _ceiling(family, upper)
     if len(family) == sauer_bound(family.n, largest):
-        return [comb(family.n, size) for size in range(largest + 1)]
+        return [math.comb(family.n, size) for size in range(largest + 1)]
     counts = np.zeros(largest + 1, dtype=np.int64)
     with progress("counting shattered sets") as advance:
         for batch in shattered_sets(family.rows, family.n, largest):

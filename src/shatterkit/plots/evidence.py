@@ -12,7 +12,7 @@ from shatterkit.formulas.names import coordinate_names, indexed_names
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.plots.frame import Frame
 from shatterkit.plots.gallery import SECONDS_TO_POLISH, any_labellings, frame_for, panels
-from shatterkit.plots.grid import described, draw_grid, draw_hypothesis
+from shatterkit.plots.grid import described, draw_grid, draw_hypothesis, element_names
 from shatterkit.plots.regions import condition_field, is_about_origin
 from shatterkit.plots.room import Labelled
 from shatterkit.plots.scene import Scene, key
@@ -53,9 +53,9 @@ def draw_realization(result: Realization, ax: Axes | None) -> Axes:
         title, note = "This labelling is impossible", "No hypothesis gives the darker points their labels."
         if result.conflict and result.conflict.overlap:
             note = f"The convex hulls meet at {show_point(result.conflict.overlap.point)}."
-    if isinstance(hypotheses, Listed):
+    if (names := element_names(hypotheses, points)) is not None:
         scene.ax.set(xticks=[], xlabel="")
-        scene.name(points, hypotheses.sets.names)
+        scene.name(points, names)
     heading(scene.ax, title, described(result.instance), note)
     key(scene.ax, _BELOW_TICKS, [scene])
     return scene.ax

@@ -1,6 +1,6 @@
 """A grid of panels, one for each labelling."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from matplotlib.axes import Axes
 
@@ -41,6 +41,11 @@ def described(instance: Instance) -> str:
     return f"{hypotheses}: {rule}" if len(rule) < 80 else str(hypotheses)
 
 
+def element_names(hypotheses: HypothesisClass, points: PointSet) -> list[Hashable] | None:
+    """What the points of a finite family stand for. Their coordinates mean nothing."""
+    return list(map(hypotheses.element, points)) if isinstance(hypotheses, Listed) else None
+
+
 def draw_hypothesis(scene: Scene, hypotheses: HypothesisClass, parameters: Parameters) -> None:
     """Shade where it says +1, if that is known."""
     if isinstance(hypotheses, ConvexSets) and not scene.frame.is_line:  # its `predict` solves a linear program
@@ -58,11 +63,11 @@ def draw_grid(
     backdrop: PointSet | None = None,
 ) -> Axes:
     """Fill `ax` with panels. The points of `backdrop` are drawn without labels."""
-    is_named = isinstance(hypotheses, Listed)
+    names = element_names(hypotheses, points)
     columns = _columns(len(panels), len(points), frame)
     rows = -(-len(panels) // columns)
     width = max(2.4, 6.4 / columns, min(5, len(points) / 4)) if frame.is_line else max(1.3, 6.4 / max(columns, 3))
-    height = 0.42 + 0.2 * is_named if frame.is_line else width
+    height = 0.42 + 0.2 * (names is not None) if frame.is_line else width
     across, down = columns * (width + _GAP) - _GAP, rows * (height + _CAPTION)
     ax = axes_or_new(ax, across, down)
     ax.set_axis_off()
@@ -81,7 +86,10 @@ def draw_grid(
                 scene.origin()
             if backdrop is not None:
                 Scene(cell, frame, len(backdrop)).backdrop(backdrop)
-            _draw_panel(scene, hypotheses, points, panel, min(8.0, 8 * inches(ax)[1] / down))
+            type_size = min(8.0, 8 * inches(ax)[1] / down)
+            _draw_panel(scene, hypotheses, points, panel, type_size)
+            if names is not None:
+                scene.name(points, names, size=type_size)
             scenes.append(scene)
             advance(1)
     key(ax, 4, scenes)
@@ -104,8 +112,6 @@ def _draw_panel(scene: Scene, hypotheses: HypothesisClass, points: PointSet, pan
     else:
         draw_hypothesis(scene, hypotheses, panel.parameters)
         scene.mark(points, labels)
-    if isinstance(hypotheses, Listed):
-        scene.name(points, [hypotheses.element(point) for point in points], size=type_size)
     colour = MINUS if panel.parameters is None else MUTED
     scene.ax.annotate(
         caption,

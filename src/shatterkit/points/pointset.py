@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import gcd, lcm
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -40,7 +40,7 @@ class Axis(NamedTuple):
         common = _common_denominator(denominators, len(ratios))
         factors = {denominator: common // denominator for denominator in denominators}
         numerators = [numerator * factors[denominator] for numerator, denominator in ratios]
-        shared = gcd(common, *numerators)
+        shared = math.gcd(common, *numerators)
         scaled = np.array(numerators, dtype=object)
         return cls(narrowed(scaled if shared == 1 else scaled // shared), common // shared)
 
@@ -141,7 +141,7 @@ def _common_denominator(denominators: Iterable[int], n: int) -> int:
     digits = min(MAX_DENOMINATOR_DIGITS, MAX_AXIS_DIGITS // max(n, 1))
     common = 1
     for denominator in denominators:
-        common = lcm(common, denominator)
+        common = math.lcm(common, denominator)
         if 3 * common.bit_length() > 10 * digits:
             raise LimitError(f"the common denominator of one coordinate has over {digits:,} digits; round to decimals")
     return common

@@ -1,10 +1,10 @@
 """Sauer's lemma, link by link, on one instance."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
-from math import prod
 from typing import cast
 
 import numpy as np
@@ -83,5 +83,5 @@ def _count_with_copies(family: Family, copies: list[int]) -> list[int]:
     """Shattered subsets by size, where points repeat. One holds a single copy of each point, and any copy will do."""
     by_size = Counter[int]()
     for subset in family.shattered_subsets():
-        by_size[len(subset)] += prod(copies[index] for index in cast(tuple[int, ...], subset))
+        by_size[len(subset)] += math.prod(copies[index] for index in cast(tuple[int, ...], subset))
     return [by_size[size] for size in range(len(by_size))]

@@ -3,6 +3,8 @@
 They travel in a context variable, so that no signature between a command and its kernel has to carry them.
 """
 
+from __future__ import annotations
+
 import math
 import os
 import time
@@ -79,7 +81,7 @@ def threads() -> int:
 
 
 @contextmanager
-def thread_pool(size: int | None = None) -> Iterator[Callable[..., "Future[Any]"]]:
+def thread_pool(size: int | None = None) -> Iterator[Callable[..., Future[Any]]]:
     """Give a `submit` whose tasks share the caller's deadline, and run out of time when the block is left.
 
     >>> with thread_pool() as submit:

@@ -1,7 +1,7 @@
 """Exact linear algebra on integer vectors, by Bareiss's fraction-free elimination."""
 
+import math
 from collections.abc import Sequence
-from math import gcd, lcm
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ def primitive(vector: Sequence[int]) -> Vector:
     >>> primitive([-4, 6, 0]), primitive([0, 0])
     ((-2, 3, 0), (0, 0))
     """
-    unit = gcd(*vector) or 1
+    unit = math.gcd(*vector) or 1
     return tuple([entry // unit for entry in vector])
 
 
@@ -161,7 +161,7 @@ def over_one_denominator(numerators: Integers, denominators: Sequence[int]) -> I
     >>> over_one_denominator(np.array([[1, 1]]), [2, 3]).tolist()
     [[3, 2]]
     """
-    common = lcm(*denominators)
+    common = math.lcm(*denominators)
     factors = [common // denominator for denominator in denominators]
     if set(factors) <= {1}:
         return numerators

@@ -1,11 +1,11 @@
 """The classes that have a formula. Keyword arguments are the options that a user may type."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement
-from math import comb
 
 import numpy as np
 
@@ -182,7 +182,7 @@ class Polynomials(FormulaClass):
         self.degree = whole_number("degree", degree, 1, MAX_DEGREE - 1)
 
     def formula(self, d: int) -> str:
-        whole_number("the number of coefficients", comb(d + self.degree, d), 1, MAX_PIECES)
+        whole_number("the number of coefficients", math.comb(d + self.degree, d), 1, MAX_PIECES)
         monomials = (
             "".join(f"*{x}" + f"^{power}" * (power > 1) for x, power in Counter(factors).items())
             for degree in range(self.degree + 1)

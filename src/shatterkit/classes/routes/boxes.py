@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import comb
 
 import numpy as np
 
@@ -118,7 +118,7 @@ class Boxes(Route):
         if any(-direction not in directions for direction in directions):
             return None
         if len(axes) == 1:
-            return comb(int(axes[0].depths(points).max()) + 2, 2) + 1
+            return math.comb(int(axes[0].depths(points).max()) + 2, 2) + 1
         if len(axes) == 2 and len(points) >= _WORTH_COMPILING:
             return count_rectangles(axes[0].depths(points), axes[1].depths(points))
         return None

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Context
 from fractions import Fraction
 from functools import lru_cache
-from math import isqrt
 
 from shatterkit.errors import Undecided
 
@@ -86,7 +86,7 @@ def approximate(enclose: Callable[[int], Interval]) -> Fraction:
 
 def _sqrt(value: Fraction, bits: int) -> tuple[Fraction, Fraction]:
     square, scale = value.numerator * value.denominator << 2 * bits, value.denominator << bits
-    root = isqrt(square)
+    root = math.isqrt(square)
     return Fraction(root, scale), Fraction(root + (root * root < square), scale)
 
 

@@ -1,5 +1,7 @@
 """The answer, which starts as the bounds alone and gains a value if there is time."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -47,7 +49,7 @@ class Rademacher(Result):
     def status(self) -> Status:
         return Status.ANSWERED if self.finished else Status.UNDECIDED
 
-    def with_value(self, value: Fraction) -> "Rademacher":
+    def with_value(self, value: Fraction) -> Rademacher:
         return replace(self, value=value, exact=True, interval=(value, value), finished=True)
 
     def report(self) -> Report:

@@ -9,6 +9,8 @@ Every piece is a part of the polynomial g(q) of `plain.evaluate`, for the arrang
   all that lies above Y adds up to |μ(Y)| · ∫ g(q) d(q^|Y|), which any symmetry of the arrangement preserves.
 """
 
+from __future__ import annotations
+
 import math
 import time
 from bisect import bisect
@@ -97,7 +99,7 @@ class Arrangement:
         """Load the kernel here and now, where Ctrl-C can stop its compilation."""
         self._walker(()).walk((0, 1))
 
-    def _walker(self, flat: tuple[int, ...]) -> "Walker":
+    def _walker(self, flat: tuple[int, ...]) -> Walker:
         from shatterkit.separability.counting.walker import Walker
 
         if not flat:

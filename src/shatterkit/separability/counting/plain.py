@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from math import gcd
 
 Weighted = Iterable[tuple[Sequence[int], int]]
 """Non-zero vectors, each with the number of times that it occurs."""
@@ -29,7 +28,7 @@ def evaluate(vectors: Weighted, q: int, allowance: Allowance) -> int:
     """
     lines: dict[tuple[int, ...], int] = {}
     for vector, size in vectors:
-        unit = gcd(*vector) if next(filter(None, vector)) > 0 else -gcd(*vector)
+        unit = math.gcd(*vector) if next(filter(None, vector)) > 0 else -math.gcd(*vector)
         line = tuple(vector if unit == 1 else [entry // unit for entry in vector])
         lines[line] = lines.get(line, 0) + size
     if len(lines) <= 2 or len(line) <= 2:

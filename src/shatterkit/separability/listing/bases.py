@@ -16,9 +16,9 @@ holds only those on the + side of vector 0. Sets of vectors are bit masks.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import groupby
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +61,7 @@ class Branch(NamedTuple):
         rows, leads, scale = echelon(vectors.T)
         # The tableau is the same arrangement in other coordinates, often with far smaller minors.
         reduced = [primitive(row) for row in rows]
-        if prod(row[lead] for row, lead in zip(reduced, leads, strict=True)) < scale:
+        if math.prod(row[lead] for row, lead in zip(reduced, leads, strict=True)) < scale:
             rows, leads, scale = echelon(np.array(reduced, dtype=object))
         if len(rows) > 2:
             rows[0] = _unlike(rows[0], rows[1])

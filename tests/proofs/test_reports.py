@@ -197,6 +197,19 @@ def test_the_claims_of_a_plugin_prove_nothing():
     assert (result.lower, result.upper, result.proved) == (2, None, False)
 
 
+class OnThreeNumbers(sk.FormulaClass):
+    formula = "x >= t"
+
+    def check(self, points):
+        if not set(points) <= {(1,), (2,), (3,)}:
+            raise sk.InputError("only 1, 2 and 3")
+
+
+def test_no_theorem_speaks_for_a_plugin_that_refuses_points():
+    result = sk.growth(OnThreeNumbers, max_n=3)
+    assert [row.value for row in result.growth] == ["2", "3", "4"] and result.fit is None
+
+
 def test_numbers_past_the_range_of_floats_do_no_harm():
     assert sk.vc_dimension("(x-a)^2 + (y-b)^2 <= 1e-400 and y >= a*x", timeout=0.3).lower <= 5
 

@@ -117,6 +117,15 @@ def test_a_deadline_in_a_later_rule_keeps_the_bound_of_an_earlier(monkeypatch):
     assert prover.known(0).bound == 4
 
 
+def test_counting_cells_needs_no_other_rule():
+    prover = prover_for("stumps(d=60)")
+    prover.count_cells()
+    assert [step.rule for step in prover.known(0).walk()] == ["arrangement", "counting"]
+    rough = prover.known(0).bound
+    prover.count_out()
+    assert 8 <= prover.known(0).bound < rough
+
+
 def test_a_long_run_of_guards_is_split_into_just_its_cases():
     assert len(cases(prover_for("stumps(d=60)").form)) == 120
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from shatterkit.classes.instance import Instance
 from shatterkit.classes.naming import ClassLike
-from shatterkit.proofs.dimension import ceiling, vc_everywhere
+from shatterkit.proofs.dimension import vc_everywhere
+from shatterkit.proofs.finite import ceiling
 from shatterkit.proofs.growth import growth_everywhere
 from shatterkit.questions.growth import Growth, growth_on_points
 from shatterkit.questions.vc import VCDimension, vc_on_points

@@ -71,6 +71,14 @@ class Junction(_Condition):
         for part in self.parts:
             yield from part.atoms()
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Kept, since a long condition is looked up many times."""
+        return hash((self.word, self.parts))
+
     def __invert__(self) -> Junction:
         return Junction("or" if self.word == "and" else "and", tuple(~part for part in self.parts))
 

@@ -64,11 +64,14 @@ class Attempt:
 
     def _start(self, prover: Prover, enough: float) -> None:
         """The cheap rules and the layouts. On a long formula even those can be slow, so neither gets all the time."""
-        with suppress(OutOfTime), share_of_time(1 / 8):
+        with suppress(OutOfTime), share_of_time(1 / 4):
             self._raise_lower(0, 1)
-        with suppress(OutOfTime), share_of_time(3 / 4):
-            prover.best(0)
-        by_rule = self.proof(0)
+        try:
+            with share_of_time(1 / 2):
+                by_rule = prover.best(0)
+        except OutOfTime:
+            if (by_rule := self.proof(0)) is None:
+                prover.count_cells()
         with suppress(OutOfTime), share_of_time(1 / 4):
             self._raise_lower(0, _FEW_POINTS if by_rule else 2)
         if self.lower < self.upper:

@@ -4,26 +4,21 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from shatterkit.classes.instance import Instance
-from shatterkit.errors import InputError, LimitError, Undecided
-from shatterkit.formulas.names import coordinate_names
+from shatterkit.errors import LimitError, Undecided
 from shatterkit.points.pointset import PointSet
 from shatterkit.proofs.attempt import SEARCHING_SHARE, Attempt, efforts
-from shatterkit.proofs.steps import Finding, Step
-from shatterkit.proofs.subject import form_of, trusted
+from shatterkit.proofs.finite import ceiling, domain_step, on_domain
+from shatterkit.proofs.steps import Step
+from shatterkit.proofs.subject import coordinates_of, form_of, trusted
 from shatterkit.proofs.unbounded import Construction, find_construction
-from shatterkit.proofs.upper import Prover
 from shatterkit.questions.dichotomies import Witnesses, find_witnesses, witness_table
 from shatterkit.questions.realization import all_labellings
 from shatterkit.questions.vc import VCDimension, vc_on_points
 from shatterkit.results import Report, counted
-from shatterkit.runtime.work import limits, share_of_time
+from shatterkit.runtime.work import share_of_time
 
-FINITE_DOMAIN = "finite-domain"
 MOST_POINTS_WITH_WITNESSES = 6
-_SECONDS_FOR_A_CEILING = 0.2
 _EXAMPLE_SIZE = 3
 _MOST_COORDINATES_SHOWN = 200
 
@@ -66,47 +61,6 @@ def _abridged(points: PointSet) -> str:
     shown = max(2, _MOST_COORDINATES_SHOWN // points.dimension)
     rest = f"; and {len(points) - shown:,} more, which --json lists" if len(points) > shown else ""
     return f"{points.take(range(min(shown, len(points))))}{rest}"
-
-
-def coordinates_of(instance: Instance) -> tuple[str, ...]:
-    formula = instance.hypotheses.formula_in(instance.dimension)
-    return formula.coordinates if formula else coordinate_names(instance.dimension)
-
-
-def ceiling(instance: Instance) -> int | None:
-    """A bound for the whole class, if the cheap rules give one at once."""
-    if (form := form_of(instance)) is not None:
-        with suppress(Undecided, LimitError), limits(timeout=_SECONDS_FOR_A_CEILING):
-            return step.bound if (step := Prover(form).best(0)) else None
-    return None
-
-
-def on_domain(instance: Instance) -> Instance | None:
-    """The same class on all the points there are, if they are finitely many."""
-    domain = instance.hypotheses.domain(instance.dimension)
-    if domain is None:
-        return None
-    if not _accepts(instance, domain):
-        domain = domain.take([index for index in range(len(domain)) if _accepts(instance, domain.take([index]))])
-    if not len(domain):
-        raise InputError(f"{instance.hypotheses} is defined on no point; give it a domain that it accepts")
-    # Searches take the points in order, and those on the axes are the likeliest to be shattered.
-    is_off_the_axes = np.count_nonzero(domain.numerators, axis=1) != 1
-    return Instance(trusted(instance), domain.take(np.argsort(is_off_the_axes, kind="stable")))
-
-
-def _accepts(instance: Instance, points: PointSet) -> bool:
-    """One operand of a combination may refuse part of another's domain."""
-    try:
-        instance.hypotheses.check(points)
-    except InputError:
-        return False
-    return True
-
-
-def domain_step(bound: int, domain: PointSet) -> Step:
-    reason = f"The class is defined on {counted(len(domain), 'point')} only, so a search among them gives the bound."
-    return Step(FINITE_DOMAIN, Finding(bound, reason))
 
 
 def vc_everywhere(instance: Instance) -> Dimension:

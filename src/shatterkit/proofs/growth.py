@@ -9,12 +9,12 @@ from shatterkit.classes.instance import Instance
 from shatterkit.errors import LimitError, OutOfTime, Undecided
 from shatterkit.points.pointset import PointSet, check_size
 from shatterkit.proofs.attempt import SEARCHING_SHARE, Attempt, efforts
-from shatterkit.proofs.dimension import ceiling, coordinates_of, domain_step, on_domain
+from shatterkit.proofs.finite import ceiling, domain_step, on_domain
 from shatterkit.proofs.lower import MAX_SEARCHED_POINTS, Specimen
 from shatterkit.proofs.polynomials import Fit, fit
 from shatterkit.proofs.rules import AIMED_GROWTH_RULES, OPEN_ENDED
 from shatterkit.proofs.steps import Step
-from shatterkit.proofs.subject import form_of
+from shatterkit.proofs.subject import coordinates_of, form_of, takes_any_points
 from shatterkit.proofs.unbounded import Construction, find_construction
 from shatterkit.questions.dichotomies import Witnesses
 from shatterkit.questions.growth import Growth, GrowthRow, check_max_n, growth_on_points
@@ -88,7 +88,7 @@ def growth_everywhere(instance: Instance, max_n: int) -> GrowthFunction:
     proved = [row.lower for row in takewhile(lambda row: row.proved, rows)]
     fitted = None
     with suppress(Undecided):
-        fitted = fit(proved, form_of(instance))
+        fitted = fit(proved, form_of(instance) if takes_any_points(instance.hypotheses) else None)
     if fitted and any(_refutes(row, fitted) for row in rows[fitted.start - 1 :]):
         fitted = None
     return GrowthFunction(instance, rows, vc_proof.bound if vc_proof else None, vc_proof, fit=fitted)

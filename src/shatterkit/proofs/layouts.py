@@ -1,52 +1,64 @@
 """Arrangements of n points with small whole coordinates that tend to have many labellings."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import combinations_with_replacement, count, islice
 
-from shatterkit.points.pointset import PointSet
+import numpy as np
+
+from shatterkit.points.pointset import PointSet, narrowed
+from shatterkit.runtime.work import check_time
 
 _WIDTHS = (2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 40)
 _DENOMINATORS = (1, 2, 3, 4, 5, 10, 100)
 
-Coordinates = list[list[int]]
-Layout = Callable[[int, int], Coordinates | None]
-"""From the number of points and the dimension; None where the layout has no such size."""
+Rows = Iterable[list[int]]
+Layout = Callable[[int, int], Rows]
+"""From the number of points and the dimension; no rows where the layout has no such size."""
 
 
-def _line(n: int, d: int, slope: int = 0) -> Coordinates:
-    return [[step] + [slope * step] * (d - 1) for step in range(1, n + 1)]
+def lay_out(layout: Layout, n: int, d: int) -> PointSet | None:
+    """A row at a time, since there may be millions of coordinates."""
+    rows = []
+    for row in layout(n, d):
+        check_time()
+        rows.append(narrowed(np.array(row, dtype=object)))
+    return PointSet(np.stack(rows), (1,) * d) if rows else None
 
 
-def _simplex(n: int, d: int, skip: int = 0) -> Coordinates:
+def _line(n: int, d: int, slope: int = 0) -> Rows:
+    return ([step] + [slope * step] * (d - 1) for step in range(1, n + 1))
+
+
+def _simplex(n: int, d: int, skip: int = 0) -> Rows:
     """The origin, the unit vectors, their sums in pairs, and so on. Polynomials interpolate on these."""
     sums = (axes for size in count() for axes in combinations_with_replacement(range(d), size))
-    return [[axes.count(axis) for axis in range(d)] for axes in islice(sums, skip, n + skip)]
+    return ([axes.count(axis) for axis in range(d)] for axes in islice(sums, skip, n + skip))
 
 
-def _cross(n: int, d: int) -> Coordinates | None:
+def _cross(n: int, d: int) -> Rows:
     """Both ends of each axis."""
-    return [[(-1) ** index * (axis == index // 2) for axis in range(d)] for index in range(n)] if n <= 2 * d else None
+    return ([(-1) ** index * (axis == index // 2) for axis in range(d)] for index in range(n)) if n <= 2 * d else ()
 
 
-def _moment_curve(n: int, d: int, start: int = 1, sign: int = 1) -> Coordinates | None:
+def _moment_curve(n: int, d: int, start: int = 1, sign: int = 1) -> Rows:
     """In general position for half-spaces; from t = 1, for balls too. With signs, they surround the origin."""
     if d * n.bit_length() > 400:
-        return None
-    return [[sign ** (t % 2) * t ** (axis + 1) for axis in range(d)] for t in range(start, start + n)]
+        return ()
+    return ([sign ** (t % 2) * t ** (axis + 1) for axis in range(d)] for t in range(start, start + n))
 
 
-def _parabola(n: int, d: int) -> Coordinates | None:
+def _parabola(n: int, d: int) -> Rows:
     return _moment_curve(n, d, start=-((n - 1) // 2))
 
 
-def _polygon(n: int, d: int, stretch: float) -> Coordinates | None:
+def _polygon(n: int, d: int, stretch: float) -> Rows:
     """Near the corners of a regular polygon."""
     radius, angles = math.ceil(stretch * n), (2 * math.pi * corner / n for corner in range(n))
-    corners = [[round(radius * math.cos(angle)), round(radius * math.sin(angle))] + [0] * (d - 2) for angle in angles]
-    return corners if d > 1 else None
+    corners = ([round(radius * math.cos(angle)), round(radius * math.sin(angle))] + [0] * (d - 2) for angle in angles)
+    return corners if d > 1 else ()
 
 
 LAYOUTS: list[Layout] = [

@@ -12,7 +12,7 @@ from shatterkit.formulas.on_points import labels_on
 from shatterkit.points.labels import as_labels, show_labels
 from shatterkit.points.pointset import PointSet
 from shatterkit.proofs.exploring import Explorer
-from shatterkit.proofs.layouts import LAYOUTS, likenesses
+from shatterkit.proofs.layouts import LAYOUTS, lay_out, likenesses
 from shatterkit.proofs.sampling import MAX_POINTS, Population, floats, on_equations
 from shatterkit.proofs.subject import trusted
 from shatterkit.questions.dichotomies import Witnesses
@@ -65,14 +65,17 @@ class Search:
 
     def try_layouts(self, n: int, goal: int, *, all_or_nothing: bool = False) -> bool:
         """With `all_or_nothing`, only ask whether each layout is shattered, which is quicker."""
-        seen = []
+        seen: list[PointSet] = []
         for layout in [] if (n, all_or_nothing) in self._laid_out else list(self._layouts):
-            if self.count(n) < goal and (coordinates := layout(n, self.dimension)) and coordinates not in seen:
-                seen.append(coordinates)
-                specimen = self._examine(PointSet.of(coordinates), all_or_nothing)._replace(is_tidy=True)
-                if self._keep(specimen) >= goal and goal < 1 << n:
-                    self._layouts.remove(layout)
-                    self._layouts.insert(0, layout)  # It may well suit n + 1 too.
+            if self.count(n) >= goal:
+                break
+            points = lay_out(layout, n, self.dimension)
+            if points is None or any(np.array_equal(points.numerators, other.numerators) for other in seen):
+                continue
+            seen.append(points)
+            if self._keep(self._examine(points, all_or_nothing)._replace(is_tidy=True)) >= goal and goal < 1 << n:
+                self._layouts.remove(layout)
+                self._layouts.insert(0, layout)  # It may well suit n + 1 too.
         self._laid_out.add((n, all_or_nothing))
         return self.count(n) >= goal
 

@@ -143,11 +143,13 @@ def most_runs(condition: Condition, name: str | None) -> tuple[int, int]:
     return (most, most) if top.variables else (most, most - 1) if top.constant > 0 else (most - 1, most)
 
 
-@lru_cache(maxsize=64)
 def cases(form: NormalForm) -> tuple[NormalForm, ...] | None:
     """Classes that together hold every hypothesis, with no comparison of parameters alone left in a body."""
-    if all(atom.coordinates for atom in form.body.atoms()):
-        return (form,)
+    return (form,) if all(atom.coordinates for atom in form.body.atoms()) else _split(form)
+
+
+@lru_cache(maxsize=64)
+def _split(form: NormalForm) -> tuple[NormalForm, ...] | None:
     found = tuple(NormalForm(*case) for case in islice(split_cases(form.body, form.where), MAX_CASES + 1))
     return found if len(found) <= MAX_CASES else None
 

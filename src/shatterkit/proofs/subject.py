@@ -6,6 +6,7 @@ from shatterkit.classes.combinations import Combination
 from shatterkit.classes.instance import Instance
 from shatterkit.classes.routes.route import Detour, Parameters, Route
 from shatterkit.formulas.formula import Formula
+from shatterkit.formulas.names import coordinate_names
 from shatterkit.formulas.normal_form import NormalForm, normal_form
 from shatterkit.points.pointset import Labels, PointSet
 
@@ -66,3 +67,13 @@ def form_of(instance: Instance) -> NormalForm | None:
         return normal_form(Formula.parse("a <= x <= b"))
     formula = instance.hypotheses.formula_in(instance.dimension)
     return normal_form(formula) if formula else None
+
+
+def coordinates_of(instance: Instance) -> tuple[str, ...]:
+    formula = instance.hypotheses.formula_in(instance.dimension)
+    return formula.coordinates if formula else coordinate_names(instance.dimension)
+
+
+def takes_any_points(hypotheses: HypothesisClass) -> bool:
+    """A plug-in's own `check` may refuse the generic points that a theorem counts on."""
+    return is_built_in(hypotheses) or type(hypotheses).check is FormulaClass.check

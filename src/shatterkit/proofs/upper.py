@@ -1,6 +1,8 @@
 """Upper bounds: applying the rules to find a proof, and applying them again to check one."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from shatterkit.formulas.normal_form import NormalForm
@@ -81,6 +83,16 @@ class Prover:
         self.best(n)
         self._keep(self.form, n, step := apply_rule(name, self.form, n, self._best, aim))
         return step
+
+    def count_cells(self) -> None:
+        """A rough bound on the VC dimension, from the one count that never splits a long formula into its cases."""
+
+        def is_bound(aim: int) -> bool:
+            step = apply_rule("counting", self.form, 0, partial(apply_rule, "arrangement", premises=self._best), aim)
+            self._keep(self.form, 0, step)
+            return step is not None
+
+        bisect_left(range(MAX_COUNTED_DIMENSION), True, key=is_bound)
 
     def count_out(self) -> None:
         """Bound the VC dimension by the least n, near enough, at which the cheap rules allow under 2ⁿ labellings."""

@@ -94,7 +94,7 @@ def growth_on_points(instance: Instance, max_n: int, ceiling: int | None = None)
     order = list(dict.fromkeys([*vc.indices, *distinct_indices(points)]))
     order = list(dict.fromkeys([*order, *range(min(max_n, len(points)))]))
     best = [
-        Extremum(1 << min(n, len(vc.indices)), sauer_bound(n, vc_bound), tuple(order[:n]))
+        Extremum(sauer_bound(min(n, len(vc.indices)), int(vc.lower)), sauer_bound(n, vc_bound), tuple(order[:n]))
         for n in range(min(max_n, len(points)) + 1)
     ]
     with suppress(Undecided):

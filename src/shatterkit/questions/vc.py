@@ -66,10 +66,11 @@ def vc_on_points(instance: Instance, ceiling: int | None = None) -> LargestShatt
 def _search(hypotheses: HypothesisClass, points: PointSet, ceiling: int | None) -> Extremum:
     if isinstance(hypotheses, Listed):
         return largest_shattered(hypotheses.family(points))
-    candidates = distinct_indices(points)
-    upper, best = len(candidates), tuple[int, ...]()
+    upper, best = len(points), tuple[int, ...]()
     with suppress(Undecided):
         upper = min(bound for bound in (upper, ceiling, hypotheses.vc_bound(points)) if bound is not None)
+        check_time()
+        upper = min(upper, len(candidates := distinct_indices(points)))
         with suppress(OutOfTime, LimitError), limits(timeout=_SECONDS_TO_GUESS):
             for subset in _guesses(hypotheses, points, candidates):
                 if len(best := max(best, subset, key=len)) == upper:

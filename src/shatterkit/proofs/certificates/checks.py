@@ -14,7 +14,7 @@ from shatterkit.points.pointset import Point, PointSet
 from shatterkit.proofs.certificates import CONSTRUCTION, plain_step
 from shatterkit.proofs.certificates.reading import Record, indices, labelling
 from shatterkit.proofs.certificates.witnesses import Invalid, check_in_hull, check_witness, require
-from shatterkit.proofs.dimension import FINITE_DOMAIN, ceiling, on_domain
+from shatterkit.proofs.finite import FINITE_DOMAIN, ceiling, on_domain
 from shatterkit.proofs.rules import RESTS_ON
 from shatterkit.proofs.steps import Step
 from shatterkit.proofs.subject import form_of
@@ -24,6 +24,7 @@ from shatterkit.questions.growth import growth_on_points
 from shatterkit.questions.vc import vc_on_points
 from shatterkit.results import counted
 from shatterkit.runtime.work import check_time, limits
+from shatterkit.wording import quoted
 
 FRACTIONS = "fractions alone"
 RULE = "rules, their premises checked"
@@ -178,7 +179,7 @@ class Checker:
             def premise(other: NormalForm, size: int) -> Step:
                 return self._replay(other, size, Record(next(listed, None)), depth + 1)
 
-            step, rule = apply_rule(name, form, n, premise, bound, evidence), f"the rule {ascii(name)[:40]}"
+            step, rule = apply_rule(name, form, n, premise, bound, evidence), f"the rule {quoted(name)}"
             if step is None:
                 raise Invalid(f"{rule} does not give its bound here")
             require(step.bound == bound, f"{rule} gives the bound {_amount(step.bound)}, not {_amount(bound)}")

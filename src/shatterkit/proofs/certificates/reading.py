@@ -26,6 +26,7 @@ from shatterkit.proofs.certificates import FORMAT, VERSION
 from shatterkit.proofs.certificates.witnesses import Invalid, fraction, require
 from shatterkit.proofs.subject import Stated, says_the_same
 from shatterkit.runtime.work import check_time
+from shatterkit.wording import quoted, shortened
 
 MAX_BYTES = 64 << 20
 MAX_DIGITS = 4_000
@@ -40,7 +41,7 @@ class Record:
         self.fields = typed(fields, dict, "a part of the certificate")
 
     def get(self, key: str, kind: type[Value]) -> Value:
-        return typed(self.fields.get(key), kind, ascii(key)[:40])
+        return typed(self.fields.get(key), kind, quoted(key))
 
     def has(self, key: str) -> bool:
         return self.fields.get(key) is not None
@@ -48,7 +49,7 @@ class Record:
     def holds_only(self, *keys: str) -> None:
         """Any other field would go unchecked, and a reader could take it for part of what is valid."""
         for key in self.fields:
-            require(key in keys or not self.has(key), f"{ascii(key)[:40]} does not go with the claim")
+            require(key in keys or not self.has(key), f"{quoted(key)} does not go with the claim")
 
     def record(self, key: str) -> Record:
         return Record(self.get(key, dict))
@@ -90,7 +91,7 @@ def number(text: object) -> Fraction:
 
 def labelling(text: object, n: int) -> str:
     labels = typed(text, str, "a labelling")
-    require(len(labels) == n and not labels.strip("+-"), f"{labels[:40]!a} is not a labelling of {n} points")
+    require(len(labels) == n and not labels.strip("+-"), f"{quoted(labels)} is not a labelling of {n} points")
     return labels
 
 
@@ -125,7 +126,7 @@ def read_certificate(path: str | os.PathLike[str]) -> Record:
     if type(version := fields.get("version")) is not int or version < 1:
         raise InputError(f"{path} is not a certificate: its version should be a whole number from 1")
     if version > VERSION:
-        raise InputError(f"{path} has version {ascii(version)[:20]}, but this release reads up to {VERSION}; upgrade")
+        raise InputError(f"{path} has version {shortened(version)}, but this release reads up to {VERSION}; upgrade")
     return Record(fields)
 
 

@@ -20,6 +20,7 @@ from shatterkit.questions.growth import MAX_N
 from shatterkit.results import Report, Result, Status, Table
 from shatterkit.runtime.files import whole_file
 from shatterkit.runtime.work import DEFAULT_TIMEOUT, limits
+from shatterkit.wording import quoted
 
 _MOST_CHECKS_SHOWN = 40
 _HEADING = "format", "version", "kind", "given"
@@ -72,7 +73,7 @@ def verify(
             if (kind := certificate.get("kind", str)) == "radon":
                 claim = _radon(certificate, checks)
             else:
-                require(kind in _KINDS, f"there is no kind of certificate called {ascii(kind)[:40]}")
+                require(kind in _KINDS, f"there is no kind of certificate called {quoted(kind)}")
                 instance = read_instance(certificate)
                 claim = _KINDS[kind](certificate, Checker(instance, checks, scripts))
         except LimitError:

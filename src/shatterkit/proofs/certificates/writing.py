@@ -16,7 +16,8 @@ from shatterkit.errors import InputError, LimitError, Undecided
 from shatterkit.points.pointset import PointSet
 from shatterkit.proofs.certificates import CONSTRUCTION, FORMAT, VERSION, plain_step
 from shatterkit.proofs.certificates.reading import MAX_BYTES
-from shatterkit.proofs.dimension import FINITE_DOMAIN, Dimension
+from shatterkit.proofs.dimension import Dimension
+from shatterkit.proofs.finite import FINITE_DOMAIN, on_domain
 from shatterkit.proofs.growth import GrowthFunction, ProvedRow
 from shatterkit.proofs.subject import is_built_in, says_the_same, trusted
 from shatterkit.questions.dichotomies import Witnesses, find_witnesses
@@ -110,7 +111,8 @@ class _Writer:
                 f"cannot certify {hypotheses}: it has no formula, and `verify` never runs a plug-in; "
                 "list its dichotomies with `list -o`, and ask about that family"
             )
-        given = instance.points if instance.is_given else None if name else hypotheses.domain(instance.dimension)
+        asked = instance if instance.is_given else None if name else on_domain(instance)
+        given = asked.points if asked else None
         texts = {"formula": formula and formula.text, "proviso": formula and formula.proviso and formula.proviso.text}
         return {"class": {"name": name, "dimension": instance.dimension, **texts}, "given": given}
 

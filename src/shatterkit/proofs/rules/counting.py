@@ -10,6 +10,8 @@ from shatterkit.proofs.steps import Finding, Goal
 from shatterkit.proofs.structure import cases, chain_level
 from shatterkit.results import counted
 
+_FEW_CASES = 32
+
 
 def counting(goal: Goal) -> Finding | None:
     """If no n points have all 2ⁿ labellings, the VC dimension is below n: part of a shattered set is shattered."""
@@ -55,8 +57,10 @@ def _chains(form: NormalForm) -> int:
 
 def by_cases(goal: Goal) -> Finding | None:
     """Split on the comparisons that name only parameters, and add up the labellings of the cases."""
-    bound = 0
-    for case in _proper_cases(goal.form):
+    bound, found = 0, _proper_cases(goal.form)
+    if len(found) > _FEW_CASES and _chains(goal.form):
+        return None  # As chains they do better, and in less time.
+    for case in found:
         if (bound := bound + goal.premise(case, goal.n)) >= 1 << goal.n:
             return None
     return Finding(bound, f"The cases of the formula together give at most {bound} labellings.") if bound else None

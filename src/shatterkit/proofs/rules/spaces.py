@@ -1,5 +1,6 @@
 """Rules for one comparison, from the dimension of the space that its left side ranges over."""
 
+from fractions import Fraction
 from functools import lru_cache
 
 from shatterkit.families.sauer import cover_bound
@@ -62,9 +63,10 @@ def signed_coefficient(goal: Goal) -> Finding | None:
         return None
     monomial, sign = wrong_signs[impossible]
     term = "*".join(monomial) or "1"
+    subject = f"coefficient of {Polynomial([(monomial, Fraction(1))])}" if monomial else "constant term"
     nudge = ". Should it be 0, a small change that keeps every label moves it off"
     reason = (
-        f"In {atom}, the left side is a combination of {listed(space.names())}. The coefficient of {term} is never "
+        f"In {atom}, the left side is a combination of {listed(space.names())}. The {subject} is never "
         f"{'negative' if sign > 0 else 'positive'}{nudge if monomial and ONE in space else ' or 0'}. "
         f"So it can be scaled to {sign}, which leaves {len(space) - 1} free. {_radon(len(space) - 1)}"
     )

@@ -128,11 +128,3 @@ def to_json(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [to_json(item) for item in value]
     return _fields(value) if is_dataclass(value) else str(value)
-
-
-def show_point(point: Sequence[object]) -> str:
-    return str(point[0]) if len(point) == 1 else f"({', '.join(map(str, point))})"
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"

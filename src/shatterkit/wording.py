@@ -1,6 +1,6 @@
-"""Values in messages and reports: cut to fit a line, and never too long to print."""
+"""Values as they stand in messages and reports: counted, quoted, or cut to fit a line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import islice
 
@@ -37,3 +37,11 @@ def first_few(items: Iterable[object], most: int, separator: str = ", ") -> str:
     """
     shown = [str(item) for item in islice(items, most + 1)]
     return separator.join(shown if len(shown) <= most else [*shown[:most], "..."])
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def show_point(point: Sequence[object]) -> str:
+    return str(point[0]) if len(point) == 1 else f"({', '.join(map(str, point))})"

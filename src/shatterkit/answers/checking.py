@@ -17,9 +17,9 @@ from shatterkit.classes.instance import Instance
 from shatterkit.errors import InputError, LimitError, OutOfTime, Undecided
 from shatterkit.learning.bounds.quantities import read_quantity
 from shatterkit.points.numbers import as_number
-from shatterkit.results import Report, Result, Status, counted
+from shatterkit.results import Report, Result, Status
 from shatterkit.runtime.work import DEFAULT_TIMEOUT, limits, seconds_left
-from shatterkit.wording import first_few
+from shatterkit.wording import counted, first_few
 
 _SECONDS_FOR_A_FIRST_TRY = 2.0
 _MOST_EVIDENCE_LINES = 24

@@ -10,8 +10,7 @@ from shatterkit.classes.instance import Instance
 from shatterkit.errors import InputError, Undecided, unknown
 from shatterkit.points.labels import as_labels, show_labels
 from shatterkit.points.numbers import as_number
-from shatterkit.results import counted
-from shatterkit.wording import quoted
+from shatterkit.wording import counted, quoted
 
 Judge = Callable[[Any, Any, Mapping[str, int]], Judgement]
 """From a result, the claimed answer and the values of n and d."""

@@ -12,8 +12,9 @@ import numpy as np
 from shatterkit.bench.workloads import WORKLOADS, Task, Workload
 from shatterkit.classes.instance import Instance
 from shatterkit.errors import unknown
-from shatterkit.results import Report, Result, Status, Table, counted
+from shatterkit.results import Report, Result, Status, Table
 from shatterkit.runtime.work import check_time, threads
+from shatterkit.wording import counted
 
 Value = TypeVar("Value")
 

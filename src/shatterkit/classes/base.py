@@ -21,8 +21,8 @@ from shatterkit.formulas.normal_form import normal_form
 from shatterkit.formulas.on_points import labels_on
 from shatterkit.formulas.satisfy import satisfy
 from shatterkit.points.pointset import Labels, Point, PointSet
-from shatterkit.results import counted
 from shatterkit.runtime.work import check_time
+from shatterkit.wording import counted
 
 
 class HypothesisClass(Route):

@@ -14,7 +14,7 @@ from shatterkit.errors import InputError
 from shatterkit.points.labels import labels_for
 from shatterkit.points.loading import as_points
 from shatterkit.points.pointset import Labels, PointSet
-from shatterkit.results import counted, show_point
+from shatterkit.wording import counted, show_point
 
 DEFAULT_DIMENSION = 2
 _RULE_WIDTH = 400

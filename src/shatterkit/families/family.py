@@ -17,8 +17,8 @@ from shatterkit.families.search import shattered_sets
 from shatterkit.families.writing import as_text
 from shatterkit.points.labels import as_labels
 from shatterkit.points.pointset import Indices, Labels
-from shatterkit.results import counted
 from shatterkit.runtime.work import check_time
+from shatterkit.wording import counted
 
 if TYPE_CHECKING:
     import networkx as nx

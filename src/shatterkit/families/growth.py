@@ -12,8 +12,8 @@ from shatterkit.families.packed import all_plus
 from shatterkit.families.sauer import sauer_bound
 from shatterkit.families.search import Search, by_balance, stages
 from shatterkit.families.shattering import largest_shattered
-from shatterkit.results import counted
 from shatterkit.runtime.work import progress
+from shatterkit.wording import counted
 
 _SPARE_POINTS = 8
 """How many points the first stage has beyond those to be chosen."""

@@ -20,9 +20,8 @@ from shatterkit.points.labels import sign_of
 from shatterkit.points.layout import find_table
 from shatterkit.points.numbers import MINUS_SIGNS
 from shatterkit.points.table import BATCH_CELLS, Column, Table
-from shatterkit.results import counted
 from shatterkit.runtime.work import progress
-from shatterkit.wording import quoted
+from shatterkit.wording import counted, quoted
 
 _Batch = tuple[Sequence[int], NDArray[np.int8]]
 """Row numbers, and the labels in those rows as 1, 0 or −1."""

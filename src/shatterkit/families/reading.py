@@ -13,8 +13,7 @@ from shatterkit.families.matrices import matrix_family
 from shatterkit.families.names import Line, in_natural_order, named_lines, refuse_title, text_lines
 from shatterkit.points.cells import Path, opened
 from shatterkit.points.numbers import looks_numeric
-from shatterkit.results import counted
-from shatterkit.wording import quoted
+from shatterkit.wording import counted, quoted
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -12,8 +12,9 @@ from shatterkit.errors import OutOfTime, Undecided
 from shatterkit.learning.optimum.optimiser import Optimiser
 from shatterkit.points.labels import show_labels
 from shatterkit.points.pointset import Labels
-from shatterkit.results import Report, Result, Status, Table, counted
+from shatterkit.results import Report, Result, Status, Table
 from shatterkit.runtime.work import share_of_time
+from shatterkit.wording import counted
 
 _MOST_SHOWN = 20
 

@@ -17,8 +17,9 @@ from shatterkit.learning.optimum.optimiser import Optimiser
 from shatterkit.learning.optimum.record import Weights
 from shatterkit.points.numbers import as_number
 from shatterkit.points.pointset import Labels
-from shatterkit.results import Report, Result, Status, Table, counted
+from shatterkit.results import Report, Result, Status, Table
 from shatterkit.runtime.work import share_of_time
+from shatterkit.wording import counted
 
 MAX_SAMPLE = 10**9
 

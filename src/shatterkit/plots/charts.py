@@ -29,7 +29,7 @@ from shatterkit.plots.style import (
     tidy,
 )
 from shatterkit.questions.growth import Growth
-from shatterkit.results import counted
+from shatterkit.wording import counted
 
 _MOST_VALUES_WRITTEN = 14
 _BINS = 16

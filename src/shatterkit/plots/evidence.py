@@ -21,10 +21,9 @@ from shatterkit.points.labels import as_labels
 from shatterkit.points.pointset import PointSet
 from shatterkit.questions.realization import Realization
 from shatterkit.questions.vc import LargestShattered, VCDimension
-from shatterkit.results import counted, show_point
 from shatterkit.runtime.work import limits
 from shatterkit.separability.radon import Radon
-from shatterkit.wording import first_few
+from shatterkit.wording import counted, first_few, show_point
 
 _BELOW_TICKS = 38
 _LONGEST_PARAMETERS = 100

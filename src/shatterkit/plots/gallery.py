@@ -19,8 +19,9 @@ from shatterkit.plots.room import Labelled
 from shatterkit.points.labels import as_labels, show_labels
 from shatterkit.points.pointset import Labels, PointSet
 from shatterkit.questions.realization import all_labellings
-from shatterkit.results import Report, Result, counted
+from shatterkit.results import Report, Result
 from shatterkit.runtime.work import limits, progress
+from shatterkit.wording import counted
 
 MAX_PANELS = 64
 MAX_POINTS = 200

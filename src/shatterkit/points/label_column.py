@@ -15,8 +15,7 @@ from shatterkit.points.numbers import as_number
 from shatterkit.points.options import ReadOptions
 from shatterkit.points.pointset import Labels, PointSet
 from shatterkit.points.table import Column, python_values
-from shatterkit.results import counted
-from shatterkit.wording import first_few, quoted
+from shatterkit.wording import counted, first_few, quoted
 
 
 class LabelColumn:

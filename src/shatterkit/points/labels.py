@@ -9,8 +9,7 @@ import numpy as np
 from shatterkit.errors import InputError
 from shatterkit.points.numbers import MINUS_SIGNS, as_number
 from shatterkit.points.pointset import Labels, PointSet
-from shatterkit.results import counted
-from shatterkit.wording import quoted
+from shatterkit.wording import counted, quoted
 
 _WORDS = {"+": 1, "-": -1, "true": 1, "false": 0}
 _HINT = "write labels like +-+, 1,-1,1 or 101"

@@ -10,8 +10,7 @@ from shatterkit.points.cells import SAMPLE, Row, Sheet
 from shatterkit.points.columns import LABEL_NAMES
 from shatterkit.points.numbers import looks_numeric
 from shatterkit.points.table import Table, batches
-from shatterkit.results import counted
-from shatterkit.wording import quoted
+from shatterkit.wording import counted, quoted
 
 _MISSING = {"na", "n/a", "#n/a", "null", "none", "?"}
 _USUAL_NAMES = {"x", "x1", *LABEL_NAMES}

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from shatterkit.errors import LimitError
 from shatterkit.points.numbers import Ratio
-from shatterkit.results import show_point
+from shatterkit.wording import show_point
 
 Point = tuple[Fraction, ...]
 Integers = NDArray[Any]

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from shatterkit.errors import InputError
 from shatterkit.points.labels import label_values
 from shatterkit.points.pointset import check_size
-from shatterkit.results import counted
-from shatterkit.wording import quoted
+from shatterkit.wording import counted, quoted
 
 BATCH_CELLS = 1 << 15
 

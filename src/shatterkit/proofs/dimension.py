@@ -15,8 +15,9 @@ from shatterkit.proofs.unbounded import Construction, find_construction
 from shatterkit.questions.dichotomies import Witnesses, find_witnesses, witness_table
 from shatterkit.questions.realization import all_labellings
 from shatterkit.questions.vc import VCDimension, vc_on_points
-from shatterkit.results import Report, counted
+from shatterkit.results import Report
 from shatterkit.runtime.work import share_of_time
+from shatterkit.wording import counted
 
 MOST_POINTS_WITH_WITNESSES = 6
 _EXAMPLE_SIZE = 3

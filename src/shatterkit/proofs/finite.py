@@ -10,8 +10,8 @@ from shatterkit.points.pointset import PointSet
 from shatterkit.proofs.steps import Finding, Step
 from shatterkit.proofs.subject import form_of, trusted
 from shatterkit.proofs.upper import Prover
-from shatterkit.results import counted
 from shatterkit.runtime.work import limits
+from shatterkit.wording import counted
 
 FINITE_DOMAIN = "finite-domain"
 _SECONDS_FOR_A_CEILING = 0.2

@@ -20,8 +20,8 @@ from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.formulas.satisfy import satisfy
 from shatterkit.points.pointset import Point, PointSet
 from shatterkit.proofs.subject import is_built_in
-from shatterkit.results import show_point
 from shatterkit.runtime.work import share_of_time
+from shatterkit.wording import show_point
 
 
 @dataclass(frozen=True)

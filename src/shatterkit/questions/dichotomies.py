@@ -13,8 +13,9 @@ from shatterkit.families.packed import pieces, stacked, words_for
 from shatterkit.families.writing import as_text, write_listing
 from shatterkit.points.labels import as_labels
 from shatterkit.points.pointset import PointSet
-from shatterkit.results import Report, Result, Table, counted
+from shatterkit.results import Report, Result, Table
 from shatterkit.runtime.work import progress
+from shatterkit.wording import counted
 
 MAX_LISTED_LABELS = 1 << 30
 MAX_WITNESSES = 1_000_000

@@ -12,9 +12,9 @@ from shatterkit.families.growth import most_traces
 from shatterkit.families.sauer import sauer_bound
 from shatterkit.points.pointset import PointSet
 from shatterkit.questions.vc import distinct_indices, vc_on_points
-from shatterkit.results import Report, Result, Status, Table, show_point
+from shatterkit.results import Report, Result, Status, Table
 from shatterkit.runtime.work import check_time, share_of_time
-from shatterkit.wording import first_few
+from shatterkit.wording import first_few, show_point
 
 MAX_N = 1_000
 _TRIES_PER_POINT = 8

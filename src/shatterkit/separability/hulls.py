@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from shatterkit.points.pointset import Labels, Point, PointSet
-from shatterkit.results import Report, Result, Table, show_point
+from shatterkit.results import Report, Result, Table
+from shatterkit.wording import show_point
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ import numpy as np
 from shatterkit.errors import InputError
 from shatterkit.points.labels import show_labels
 from shatterkit.points.pointset import Integers, Point, PointSet
-from shatterkit.results import Report, Result, counted
+from shatterkit.results import Report, Result
 from shatterkit.separability.cone import Direction, solve_cone
 from shatterkit.separability.hulls import Overlap, common_point
 from shatterkit.separability.linalg import Vector, independent_rows, null_space, over_one_denominator
-from shatterkit.wording import shortened
+from shatterkit.wording import counted, shortened
 
 Parts = tuple[tuple[int, ...], tuple[int, ...]]
 

@@ -12,7 +12,7 @@ from shatterkit.families.packed import BLOCK_WORDS, Blocks, pack, words_for
 from shatterkit.formulas.names import indexed_names
 from shatterkit.points.generators import cube
 from shatterkit.points.pointset import Labels, Point, PointSet
-from shatterkit.results import show_point
+from shatterkit.wording import show_point
 
 _BOXES = Rectangles()
 

@@ -10,7 +10,8 @@ from shatterkit.classes.instance import Instance
 from shatterkit.learning.capacity import Capacity
 from shatterkit.learning.rademacher.massart import VECTOR_FORMULA, class_bounds
 from shatterkit.points.pointset import PointSet
-from shatterkit.results import Report, Result, Status, Table, counted
+from shatterkit.results import Report, Result, Status, Table
+from shatterkit.wording import counted
 
 Number = Fraction | float
 

@@ -22,9 +22,8 @@ from shatterkit.proofs.unbounded import unplaced_construction
 from shatterkit.proofs.upper import MAX_COUNTED_DIMENSION, apply_rule
 from shatterkit.questions.growth import growth_on_points
 from shatterkit.questions.vc import vc_on_points
-from shatterkit.results import counted
 from shatterkit.runtime.work import check_time, limits
-from shatterkit.wording import quoted
+from shatterkit.wording import counted, quoted
 
 FRACTIONS = "fractions alone"
 RULE = "rules, their premises checked"

@@ -8,7 +8,7 @@ from shatterkit.formulas.conditions import Junction, independent_groups, join
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.proofs.steps import Finding, Goal
 from shatterkit.proofs.structure import cases, chain_level
-from shatterkit.results import counted
+from shatterkit.wording import counted
 
 _FEW_CASES = 32
 

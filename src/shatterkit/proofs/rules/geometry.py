@@ -4,7 +4,7 @@ from shatterkit.formulas.conditions import Atom, Junction, all_of, parts_of
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.proofs.steps import Finding, Goal, listed, shown
 from shatterkit.proofs.structure import chain_level, direction, features, leading, separated
-from shatterkit.results import counted
+from shatterkit.wording import counted
 
 
 def complement(goal: Goal) -> Finding | None:

@@ -10,7 +10,7 @@ from shatterkit.formulas.conditions import ALWAYS, NEVER, Atom, Condition, compa
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.proofs.steps import Finding, Goal
 from shatterkit.proofs.structure import boundaries, cases, features, most_runs
-from shatterkit.results import counted
+from shatterkit.wording import counted
 
 
 def runs(goal: Goal) -> Finding | None:

@@ -9,7 +9,7 @@ from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.proofs.steps import Finding, Goal
 from shatterkit.proofs.structure import Span, boundaries, most_runs
-from shatterkit.results import counted
+from shatterkit.wording import counted
 
 
 def one_parameter(goal: Goal) -> Finding | None:

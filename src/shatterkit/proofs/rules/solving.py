@@ -17,7 +17,7 @@ from shatterkit.points.pointset import PointSet
 from shatterkit.proofs.steps import Finding, Goal, listed
 from shatterkit.proofs.structure import Span, features, placed, separated
 from shatterkit.questions.realization import all_labellings
-from shatterkit.results import counted
+from shatterkit.wording import counted
 
 MAX_POINTS = 14
 MAX_SPARED = 250

@@ -9,7 +9,7 @@ from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.proofs.steps import Finding, Goal, listed
 from shatterkit.proofs.structure import ONE, Span, cases, functions, rules_out
-from shatterkit.results import counted
+from shatterkit.wording import counted
 
 _MOST_PRODUCTS = 1_000
 

@@ -15,6 +15,8 @@ SECTIONS = {
     "formulas": ratios.formulas,
     "peers": ratios.others,
     "listing": ratios.listing,
+    "solver": ratios.solver,
+    "symmetric": ratios.symmetric,
     **{section: partial(commands.against_targets, section) for section in commands.TARGETS},
     "start-up": commands.start_up,
     "cubes": reach.cubes,

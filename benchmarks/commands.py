@@ -108,6 +108,8 @@ TEXTBOOK = [
     "radon 'cube(2)'",
     "vc affine 'grid(3,3)'",
     "growth affine 'grid(3,3)' --max-n 5",
+    "count 'abs(x-a) <= 1' 0,1,2,5",
+    "shatters squares '0,0; 1,2; 2,1'",
     "bound vc --vc 3 --n 1000",
 ]
 _LONG = 15

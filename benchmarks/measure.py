@@ -33,6 +33,7 @@ def once(function, *arguments):
 
 
 def python(*arguments, **environment):
+    environment["PYTHONDONTWRITEBYTECODE"] = ""  # An installed package has its bytecode.
     launch = [sys.executable, "-c", _LAUNCHER, sys.executable, *arguments]
     return Run(*json.loads(subprocess.check_output(launch, env=os.environ | environment)))
 

@@ -1,6 +1,8 @@
 """Ratios within one run: against plain Python and the peers, and of other numbers against small integers."""
 
 import random
+import time
+from contextlib import suppress
 from functools import partial
 from statistics import geometric_mean
 
@@ -10,6 +12,8 @@ import shatterkit as sk
 from benchmarks import baseline, peers
 from benchmarks.measure import agree, once
 from shatterkit.bench.timing import show_seconds, timed
+from shatterkit.classes.routes.solving import Solving
+from shatterkit.formulas.normal_form import normal_form
 
 SHAPES = [(1000, 2), (200, 3), (30, 5), (50, 5), (24, 8)]
 SIX = [*(f"random({n}, d={d})" for n, d in SHAPES), "grid(30,30)"]
@@ -85,6 +89,29 @@ def listing(options):
         if name == "affine":
             agree(source, count, sk.count(name, points))
         yield f"`{name}`", f"`{source}`", f"{count:,}", show_seconds(seconds), f"{count / seconds:,.0f}"
+
+
+def solver(options):
+    yield "Class", "Dichotomies listed", "Time", "A second"
+    points = sk.as_points("random(30)")
+    for name in ["squares", "a <= x <= a+s and b <= y <= b+s or c <= x <= c+s and d <= y <= d+s", "triangles"]:
+        route, count, start = Solving(normal_form(sk.as_class(name).formula_in(2))), 0, time.perf_counter()
+        with suppress(sk.OutOfTime), sk.limits(timeout=15):
+            for block in route.blocks(points):
+                count += len(block)
+        seconds = time.perf_counter() - start
+        yield f"`{name}`", f"{count:,}", show_seconds(seconds), f"{count / seconds:,.0f}"
+
+
+def symmetric(options):
+    yield "Points", "shatterkit", "CountingChambers.jl, quoted", "Ratio"
+    resonance = _array("cube(7)")[1:]
+    for name, hypotheses, points, quoted in [
+        ("`cube(6)`", "affine", _array("cube(6)"), 0.39),
+        ("The non-zero points of {0,1}⁷", "linear(strict=true)", resonance, 5.1),
+    ]:
+        _, seconds = _ours(points, hypotheses)
+        yield name, show_seconds(seconds), f"{quoted} s", f"{quoted / seconds:.0f}"
 
 
 def _streamed(hypotheses, points):

@@ -58,7 +58,7 @@ def _improved(rows: Floats, weights: NDArray[np.int64], w: Floats, width: int) -
     problem += pulp.lpSum(int(weights[row]) * flag for row, flag in errs.items())
     for row in (*errs, *guards):
         worst = float(np.abs(rows[row]).sum() / 2 + abs(values[row]) + _MARGIN)
-        value = pulp.LpAffineExpression(zip(unknowns, rows[row].tolist(), strict=True))
+        value = pulp.lpSum(x * unknown for x, unknown in zip(rows[row].tolist(), unknowns, strict=True))
         problem += value + worst * errs.get(row, 0) >= _MARGIN
     problem.solve(pulp.HiGHS(msg=False, timeLimit=max(0.01, min(_SECONDS, seconds_left()))))
     moved = np.array([unknown.value() for unknown in unknowns], dtype=np.float64)

@@ -186,3 +186,11 @@ cone.solve_cone(vectors, np.ones(16, bool))
 assert not {"numba", "highspy", "scipy"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_vectors_of_wildly_different_lengths_stay_on_the_kernel(monkeypatch):
+    directions = np.random.default_rng(0).integers(-99, 100, (16, 4)).astype(object)
+    vectors = directions * np.array([10 ** (20 * k) + 1 for k in range(16)], dtype=object)[:, None]
+    expected = listed(chamber_blocks(directions), 16)
+    monkeypatch.setattr(chambers, "_plain_blocks", None)
+    assert rows_with(vectors, PLAIN_CHAMBERS=0) == expected

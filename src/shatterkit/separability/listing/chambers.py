@@ -32,6 +32,7 @@ WORTH_LOADING = 200
 TASK_CHAMBERS = 1 << 19
 """The most output of one call of the kernel: some ten milliseconds."""
 _MOST_THREADS = 16  # each holds a block, and one thread consumes them all
+_TOLERABLE_SHORTFALL_BITS = 64
 _PLAIN_BATCH = 4096
 
 
@@ -50,7 +51,7 @@ def chamber_blocks(vectors: Integers) -> Blocks:
         return
     first, line, opposed = grouped = lines(vectors)
     units = np.gcd.reduce(vectors, axis=0, initial=0)
-    root = Branch.root(vectors[first][:, units > 0] // units[units > 0])
+    root = Branch.root(_of_like_length(vectors[first][:, units > 0] // units[units > 0]))
     if len(root.leads) == 2:
         yield from _planar_blocks(root, grouped)
         return
@@ -63,6 +64,18 @@ def chamber_blocks(vectors: Integers) -> Blocks:
     for rows in blocks:
         for start in range(0, len(rows), step):
             yield columns(rows[start : start + step], line) ^ flipped
+
+
+def _of_like_length(vectors: Integers) -> Integers:
+    """Stretch any vector that is so much shorter than the rest that the kernel's floats could not span both."""
+    if vectors.dtype != object:
+        return vectors
+    bits = np.array([[int(entry).bit_length() for entry in row] for row in vectors.tolist()])
+    shortfall = np.where(bits > 0, bits.max(axis=0) - bits, bits.max()).min(axis=1)
+    stretched: Integers = (
+        vectors << np.where(shortfall > _TOLERABLE_SHORTFALL_BITS, shortfall, 0).astype(object)[:, None]
+    )
+    return stretched
 
 
 def _planar_blocks(root: Branch, grouped: Lines) -> Blocks:

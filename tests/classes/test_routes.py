@@ -41,7 +41,7 @@ def test_the_arrangement_lists_what_the_solver_does(formula, points):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(arrangement, "_FEW_POINTS", 0)
             patch.setattr(arrangement, "_FEW_CELLS", 3000)
-            assert arrangement.Arrangement(form).family(points) == by_solver(formula, points)
+            assert arrangement.Cells(form).family(points) == by_solver(formula, points)
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ import numpy as np
 
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Polynomial
-from shatterkit.points.pointset import PointSet
-from shatterkit.proofs.sampling import Floats, Population, floats
+from shatterkit.points.pointset import Floats, PointSet
+from shatterkit.proofs.sampling import Population, floats
 
 _GENERATIONS_PER_EFFORT = 200
 _GENERATIONS_PER_POINT = 8

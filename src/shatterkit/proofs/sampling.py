@@ -16,7 +16,7 @@ from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Monomial, Polynomial
 from shatterkit.formulas.satisfy import satisfy
 from shatterkit.formulas.tree import COMPARISONS
-from shatterkit.points.pointset import PointSet
+from shatterkit.points.pointset import Floats, PointSet
 from shatterkit.runtime.work import check_time
 
 MAX_POINTS = 62
@@ -28,7 +28,6 @@ _PATIENCE = 8
 _FARTHEST = 1e6
 _LARGEST = Fraction(10**100)
 
-Floats = NDArray[np.float64]
 Codes = NDArray[np.int64]
 
 

@@ -26,7 +26,7 @@ _FEW_PARAMETERS = 3
 _FEW_CELLS = 3 * 10**8
 
 
-class Arrangement(Solving):
+class Cells(Solving):
     """The solver still decides single labellings, and lists where the points are few or the cells too many."""
 
     method = "the solver, or the cells that the comparisons cut out among the parameters"

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from shatterkit.classes.routes.arrangement import Arrangement
+from shatterkit.classes.routes.arrangement import Cells
 from shatterkit.classes.routes.boxes import Boxes, sides_of
 from shatterkit.classes.routes.combined import Complement, Joined, Pooled, Reparametrized
 from shatterkit.classes.routes.halfspaces import HalfSpaces, OpenHalfSpaces
@@ -164,7 +164,7 @@ def _half_spaces(body: Atom, where: Condition) -> Route | None:
 def _solving(body: Condition, where: Condition) -> Route:
     form = NormalForm(body, where)
     if form.is_linear:
-        return Arrangement(form)
+        return Cells(form)
     return Solving(form, _plan(body, linear_part(where)) if body.is_linear else _plan(linearized(body), where))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from shatterkit.points.pointset import Integers, Labels
 from shatterkit.runtime.work import check_time
-from shatterkit.separability.linalg import Matrix, Vector, primitive, products
+from shatterkit.separability.linalg import Matrix, Vector, null_space, primitive, products
 from shatterkit.separability.proposal import propose
 from shatterkit.separability.rounding import fitted, offset_axis, roundings
 from shatterkit.separability.simplex import Dependency, Direction, pivot_cone
@@ -58,12 +58,22 @@ class _System:
             self._include(tight)
             if guess is not None and (short := self._rounded(guess)) is not None:
                 return short
+            if guess is None and (dependency := self._confirmed(sorted(tight), wanted)) is not None:
+                return dependency
         while True:
             answer = pivot_cone(self.rows, wanted[self.working].tolist(), dimension)
             if isinstance(answer, Dependency):
                 return Dependency(dict(sorted((self.working[i], x) for i, x in answer.weights.items())))
             if not self._include_violated(answer.w, wanted):
                 return self._rounded(answer.w) or answer
+
+    def _confirmed(self, indices: list[int], wanted: Labels) -> Dependency | None:
+        """A positive combination of these vectors that is zero, if one elimination finds it."""
+        for combination in null_space(self.vectors[indices].T)[:1]:
+            weights = {index: weight for index, weight in zip(indices, combination, strict=True) if weight}
+            if min(weights.values()) > 0 and wanted[list(weights)].any():
+                return Dependency(weights)
+        return None
 
     def _rounded(self, w: Vector) -> Direction | None:
         """The first rounding of `w` that is exactly a solution."""

@@ -81,7 +81,7 @@ def _cluster(address: str) -> Iterator[Setting]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise InputError("a scheduler needs Dask: pip install 'shatterkit[cluster]'") from error
+        raise InputError("a scheduler needs Dask: pip install 'dask[distributed]'") from error
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

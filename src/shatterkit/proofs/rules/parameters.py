@@ -39,13 +39,7 @@ def spheres(goal: Goal) -> Finding | None:
     if (m := _spheres(goal.form) * goal.n) == 0:
         return None
     k = len(goal.form.body.parameters)
-    if (bound := cover_bound(m, k + 1)) >= 1 << goal.n:
-        return None
-    reason = (
-        f"On {goal.n} points, the comparisons draw {m} spheres in a space of {counted(k, 'parameter')}. "
-        f"They cut it into at most {bound} parts, and within a part the labels do not change."
-    )
-    return Finding(bound, reason, {"spheres": m, "parameters": k})
+    return _by_parts(goal.n, m, "spheres", k, cover_bound(m, k + 1))
 
 
 @lru_cache(maxsize=256)
@@ -84,13 +78,7 @@ def arrangement(goal: Goal) -> Finding | None:
     """
     per_point, fixed, k = _hyperplanes(goal.form)
     m = per_point * goal.n + fixed
-    if (bound := sauer_bound(m, k)) >= 1 << goal.n:
-        return None
-    reason = (
-        f"On {goal.n} points, the comparisons draw {m} hyperplanes in a space of {counted(k, 'parameter')}. "
-        f"They cut it into at most {bound} parts, and within a part the labels do not change."
-    )
-    return Finding(bound, reason, {"hyperplanes": m, "parameters": k})
+    return _by_parts(goal.n, m, "hyperplanes", k, sauer_bound(m, k))
 
 
 @lru_cache(maxsize=256)
@@ -105,3 +93,14 @@ def _hyperplanes(form: NormalForm) -> tuple[int, int, int]:
     ]
     per_point = sum(count for count, moves in sides if moves)
     return per_point, sum(count for count, _ in sides) - per_point, len(Span(coefficients))
+
+
+def _by_parts(n: int, m: int, surfaces: str, k: int, parts: int) -> Finding | None:
+    """The bound from m surfaces that cut a space of k parameters into so many parts, if it is below 2ⁿ."""
+    if parts >= 1 << n:
+        return None
+    reason = (
+        f"On {n} points, the comparisons draw {m} {surfaces} in a space of {counted(k, 'parameter')}. "
+        f"They cut it into at most {parts} parts, and within a part the labels do not change."
+    )
+    return Finding(parts, reason, {surfaces: m, "parameters": k})

@@ -13,8 +13,8 @@ from set_systems import families, growth, shattered, traces
 
 from shatterkit.errors import InputError, OutOfTime
 from shatterkit.exact.binomial_sums import cover_bound, sauer_bound
+from shatterkit.families import cube_projections, point_groups, refinement_search
 from shatterkit.families import most_traces as traces_module
-from shatterkit.families import point_groups, refinement_search
 from shatterkit.families.family import Family
 from shatterkit.families.most_traces import most_traces
 from shatterkit.families.shattered_sets import count_shattered, largest_shattered
@@ -55,6 +55,14 @@ def check_growth(family, n):
 
 @given(families(max_points=12))
 def test_shattered_sets_match_brute_force(mode, family):
+    check_shattering(family)
+
+
+@given(families(max_points=12), st.sampled_from([4, 1 << 17]))
+def test_projecting_the_cube_matches_brute_force(monkeypatch, family, entries):
+    monkeypatch.setattr(cube_projections, "_POINTS", range(4, 13))
+    monkeypatch.setattr(cube_projections, "_STEPS_PER_PAIR_OF_ROWS", inf)
+    monkeypatch.setattr(cube_projections, "_ENTRIES_AT_ONCE", entries)
     check_shattering(family)
 
 

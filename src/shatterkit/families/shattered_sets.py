@@ -6,6 +6,7 @@ import numpy as np
 
 from shatterkit.errors import LimitError, OutOfTime
 from shatterkit.exact.binomial_sums import sauer_bound
+from shatterkit.families.cube_projections import is_worth_projecting, shattered_masks
 from shatterkit.families.extremum import Extremum
 from shatterkit.families.family import Family
 from shatterkit.families.packed import all_plus
@@ -31,6 +32,11 @@ def largest_shattered(family: Family, upper: int | None = None) -> Extremum:
     ceiling = sum(int(count) >= (1 << k) for k, count in enumerate(rarer[: _ceiling(family, upper)]))
     best = order[: min(ceiling, 1)].tolist()
     try:
+        if is_worth_projecting(family):
+            masks = shattered_masks(family)
+            largest = int(masks[np.bitwise_count(masks).argmax()])
+            best = [point for point in range(family.n) if largest >> point & 1]
+            ceiling = len(best)
         with progress("searching for shattered sets") as advance:
             groups = point_groups(family, order, rarer, lambda: len(best) + 1)
             while len(best) < ceiling and (group := next(groups, None)):
@@ -60,6 +66,8 @@ def count_shattered(family: Family, upper: int | None = None) -> list[int]:
     largest = _ceiling(family, upper)
     if len(family) == sauer_bound(family.n, largest):
         return [math.comb(family.n, size) for size in range(largest + 1)]
+    if is_worth_projecting(family):
+        return list(map(int, np.bincount(np.bitwise_count(shattered_masks(family)))))
     counts = np.zeros(largest + 1, dtype=np.int64)
     order, rarer = by_balance(family.plus_counts(), len(family))
     with progress("counting shattered sets") as advance:

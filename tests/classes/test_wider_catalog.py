@@ -277,3 +277,7 @@ def test_ellipses_stay_in_the_plane_beside_a_formula_in_x():
 def test_bad_uses_are_refused(name, points, message):
     with pytest.raises(sk.InputError, match=message):
         sk.count(name, points)
+
+
+def test_monotone_counts_go_past_a_machine_word():
+    assert sk.count("monotone", "grid(40,40)") == math.comb(80, 40)

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatterkit.errors import LimitError
-from shatterkit.exact.arrays import Indices, Labels
+from shatterkit.exact.arrays import INT64_SAFE, Indices, Labels
 from shatterkit.families.packed import BLOCK_WORDS, Blocks, first_of_run, pack, row_hashes, words_for
 from shatterkit.formulas.formula import Parameters
 from shatterkit.points.pointset import PointSet
 from shatterkit.routes.route import Conflict, Route
 from shatterkit.runtime.work import check_time, in_time, progress
 
-MAX_STATE_BYTES = 1 << 29
-_BYTES_PER_STATE = 200
+MAX_STATE_BYTES = 1 << 27
+_BYTES_PER_STATE = 120
 """Beside one bit for each point."""
 _MOST_POINTS_MATCHED = 10_000
 _UNCUT = 1 << 30
@@ -85,9 +85,11 @@ class UpSets(Route):
     def quick_count(self, points: PointSet) -> int:
         """From the lowest point up. Labellings so far that force the same later points to be +1 go on alike."""
         ranks = np.unique(_ranks(points), axis=0)
-        forced, ways = np.zeros((1, words_for(len(ranks))), dtype=np.uint64), np.ones(1, dtype=object)
+        forced, ways = np.zeros((1, words_for(len(ranks))), dtype=np.uint64), np.ones(1, dtype=np.int64)
         with progress("points", len(ranks)) as advance:
             for index, point in enumerate(ranks):
+                if ways.dtype != object and ways.sum() >= INT64_SAFE // 2:
+                    ways = ways.astype(object)
                 word, bit = index // 64, np.uint64(1 << index % 64)
                 is_free = forced[:, word] & bit == 0
                 forced = np.concatenate([forced | pack((ranks >= point).all(axis=1)), forced[is_free]])
@@ -97,7 +99,7 @@ class UpSets(Route):
                 starts = np.flatnonzero(first_of_run(forced))
                 forced, ways = forced.take(starts, axis=0), np.add.reduceat(ways, starts)
                 if len(ways) * (_BYTES_PER_STATE + len(ranks) // 8) > MAX_STATE_BYTES:
-                    raise LimitError(f"counting the monotone labellings of {len(points):,} points takes over 512 MB")
+                    raise LimitError(f"counting the monotone labellings of {len(points):,} points takes over 128 MB")
                 advance(1)
         return int(ways.sum())
 

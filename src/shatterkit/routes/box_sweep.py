@@ -16,7 +16,6 @@ from shatterkit.families.packed import (
     Blocks,
     Rows,
     all_plus,
-    pack,
     small_blocks,
     unpack,
     words_for,
@@ -45,7 +44,12 @@ def rows_within(depths: Ranks) -> list[Rows]:
     n = depths.shape[1]
     if (int(depths.max(axis=1).sum()) + len(depths)) * words_for(n) * 8 > MAX_FAMILY_BYTES:
         raise LimitError(f"the dichotomies of {n:,} points are too long to list; they can still be counted")
-    return [np.array([pack(depth <= cut) for cut in range(depth.max() + 1)]) for depth in depths]
+    words, bits = np.divmod(np.arange(n, dtype=np.uint64), np.uint64(64))
+    within = [np.zeros((depth.max() + 1, words_for(n)), dtype=np.uint64) for depth in depths]
+    for rows, depth in zip(within, depths, strict=True):
+        np.bitwise_or.at(rows, (depth, words), np.uint64(1) << bits)
+        np.bitwise_or.accumulate(rows, out=rows)
+    return within
 
 
 class BoxSweep(Route):
@@ -125,7 +129,7 @@ class BoxSweep(Route):
         if len(depths) > max(_FEW_SIDES, depths.max()) and (rows := _intersections(within, n)) is not None:
             yield from small_blocks(rows[rows.any(axis=1)])
             return
-        pending = [iter([(all_plus(n)[None], np.zeros((1, 0), dtype=np.intp))])]
+        pending: list[Iterator[tuple[Rows, Ranks]]] = [iter([(within[0], np.arange(len(within[0]))[:, None])])]
         while pending:
             check_time()
             if (state := next(pending[-1], None)) is None:

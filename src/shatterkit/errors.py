@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral
 
-from shatterkit.wording import printable, quoted, shortened
+from shatterkit.wording import in_full, printable, quoted, shortened
 
 _FLAGS = {"output": "-o", "hypotheses": "--class"}
 """The arguments whose flag is not their name."""
@@ -31,10 +31,17 @@ class Undecided(Exception):
 
 
 class OutOfTime(Undecided):
-    """The time allowed has run out."""
+    """The time allowed has run out.
 
-    def __init__(self, message: str = "ran out of time") -> None:
-        super().__init__(message)
+    Attributes
+    ----------
+    at_least : int or None
+        From a count, how many dichotomies are known to exist.
+    """
+
+    def __init__(self, message: str = "ran out of time", *, at_least: int | None = None) -> None:
+        super().__init__(message if at_least is None else f"{message}; the count is at least {in_full(at_least)}")
+        self.at_least = at_least
 
 
 @contextmanager

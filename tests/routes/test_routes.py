@@ -1,5 +1,6 @@
 """Every fast route against the solver alone, or against a few lines of brute force."""
 
+import json
 import sys
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
@@ -11,12 +12,15 @@ from hypothesis import strategies as st
 from typed_formulas import formulas_in_book_notation, linear_formulas, point_sets
 
 import shatterkit as sk
+from shatterkit.cli import run
 from shatterkit.families import streaming
 from shatterkit.formulas.expansion import expanded
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.routes import parameter_cells
 from shatterkit.routes.by_solver import BySolver
 from shatterkit.routes.compositions import Pooled
+from shatterkit.routes.half_spaces import HalfSpaces
+from shatterkit.routes.planner import plan
 from shatterkit.routes.rectangle_count import count_rectangles
 from shatterkit.routes.route import Route
 from shatterkit.solvers.smtlib import Algebraic
@@ -215,8 +219,33 @@ def test_a_count_that_runs_out_of_time_says_how_many_it_found(wrapped):
             yield np.array([[0], [1], [2]], dtype=np.uint64)
             raise sk.OutOfTime
 
-    with pytest.raises(sk.OutOfTime, match="with 3 dichotomies found so far"):
+    with pytest.raises(sk.OutOfTime, match="the count is at least 3"):
         wrapped(Late()).count(sk.as_points("grid(3,3)"))
+
+
+def test_a_quick_count_that_runs_out_of_time_counts_fewer_points(monkeypatch, capsys, tmp_path):
+    points, quick_count = sk.as_points("moment(30)"), HalfSpaces.quick_count
+
+    def up_to_twenty(route, points):
+        if len(points) > 20:
+            raise sk.OutOfTime
+        return quick_count(route, points)
+
+    monkeypatch.setattr(HalfSpaces, "quick_count", up_to_twenty)
+    with pytest.raises(sk.OutOfTime) as late, sk.distributed(checkpoint=tmp_path / "count.json"):
+        sk.count("affine", points)
+    assert late.value.at_least == 18 * 17 + 2
+    assert not list(tmp_path.iterdir())
+    assert run(["count", "affine", "moment(30)", "--json"]) == 3
+    assert json.loads(capsys.readouterr().out) == {"count": None, "at_least": 18 * 17 + 2}
+
+
+@given(st.integers(1, 4).flatmap(lambda d: st.lists(st.tuples(*[st.integers(0, 2)] * d), min_size=1, max_size=5)))
+def test_stumps_are_planned_as_their_formula_is(rows):
+    points = sk.as_points(rows)
+    route, formula = sk.as_class("stumps").route_on(points), sk.as_class("stumps").formula_in(points.dimension)
+    assert (family := route.family(points)) == plan(formula).family(points)
+    assert route.witnesses(points, family) == plan(formula).witnesses(points, family)
 
 
 @pytest.mark.parametrize("name", ["rectangles", "squares", "stumps"])

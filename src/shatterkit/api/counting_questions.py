@@ -3,7 +3,7 @@
 from shatterkit.classes.class_names import ClassLike
 from shatterkit.families.family import Family
 from shatterkit.files.point_sources import PointsLike
-from shatterkit.questions.counts_and_listings import Count, Listing, list_labellings
+from shatterkit.questions.counts_and_listings import Count, Listing, count_dichotomies, list_labellings
 from shatterkit.questions.scopes import on_points
 from shatterkit.runtime.output_files import FilePath, reserving
 
@@ -64,7 +64,7 @@ def count_report(hypotheses: ClassLike, points: PointsLike | None = None, *, whi
         from shatterkit.questions.counts_by_rank import count_by_rank
 
         return Count(scope, *count_by_rank(scope))
-    return Count(scope, scope.route.count(scope.points))
+    return Count(scope, count_dichotomies(scope))
 
 
 def dichotomies(hypotheses: ClassLike, points: PointsLike | None = None) -> Family:

@@ -76,7 +76,12 @@ def command(
                 with limits(shared.get("timeout")), enforcing_deadline(last_resort=lambda: _give_up(bars)):
                     if figure is not None:
                         _check_figure(figure, for_latex=shared["latex"])
-                    result = answer(**given)
+                    try:
+                        result = answer(**given)
+                    except OutOfTime as late:
+                        if shared["json"] and late.at_least is not None:
+                            write_answer([f'{{"count": null, "at_least": {late.at_least}}}\n'])
+                        raise
                 _deliver(result, shared, figure)
             return result.status
 

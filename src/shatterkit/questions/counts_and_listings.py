@@ -5,16 +5,19 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from shatterkit.errors import InputError, LimitError, argument, for_caller
+from shatterkit.arrangements.counting.placement import on_threads
+from shatterkit.errors import InputError, LimitError, OutOfTime, argument, for_caller
 from shatterkit.families.family import Family
 from shatterkit.families.labelling_text import as_text
 from shatterkit.families.packed import words_for
 from shatterkit.files.listing_writer import DiskRoom, write_listing
 from shatterkit.questions.arrangement_regions import whitney_line
-from shatterkit.questions.listing_size import check_listing_fits
+from shatterkit.questions.listing_size import check_listing_fits, counts_of_prefixes
 from shatterkit.questions.scopes import OnPoints
 from shatterkit.results import NumericResult, Report, ReportTable, Result
 from shatterkit.routes.route import Witnesses
+from shatterkit.runtime import schedule
+from shatterkit.runtime.work import on_whole_arrays
 from shatterkit.wording import counted, show_parameters
 
 MAX_LISTED_LABELS = 1 << 30
@@ -100,6 +103,23 @@ class Listing(Result):
             yield separator + json.dumps(as_text(rows, self.dichotomies.n).decode().splitlines())[1:-1]
             separator = ", "
         yield f"]{after}"
+
+
+def count_dichotomies(scope: OnPoints) -> int:
+    """`Route.count`, with a lower bound if time runs out, even where nothing is listed."""
+    route, points = scope.route, scope.points
+    try:
+        with schedule.leaving(schedule.BOUNDING_A_LATE_COUNT):
+            known = on_whole_arrays(points.numerators.size, lambda: route.quick_count(points))
+    except OutOfTime:
+        at_least = None
+        with schedule.turn(), on_threads():
+            for size, count in counts_of_prefixes(route, points, 1):
+                if size == len(points) and count is not None:
+                    return count
+                at_least = count or at_least
+        raise OutOfTime(at_least=at_least) from None
+    return route.count_by_listing(points) if known is None else known
 
 
 def list_labellings(

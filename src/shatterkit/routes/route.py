@@ -22,7 +22,6 @@ from shatterkit.runtime import schedule
 from shatterkit.runtime.work import check_time, on_whole_arrays, progress
 from shatterkit.separability.hulls import Overlap
 from shatterkit.shapes.shape_kinds import Shape
-from shatterkit.wording import counted
 
 Witnesses = dict[str, Parameters]
 """For labellings such as "+-+", parameters that give them."""
@@ -179,6 +178,9 @@ class Route:
     def count(self, points: PointSet) -> int:
         if (known := on_whole_arrays(points.numerators.size, lambda: self.quick_count(points))) is not None:
             return known
+        return self.count_by_listing(points)
+
+    def count_by_listing(self, points: PointSet) -> int:
         found = 0
         try:
             with progress("dichotomies") as advance:
@@ -186,11 +188,7 @@ class Route:
                     found += len(block)
                     advance(len(block))
         except OutOfTime:
-            if not found:
-                raise
-            raise OutOfTime(
-                f"ran out of time, with {counted(found, 'dichotomy', 'dichotomies')} found so far"
-            ) from None
+            raise OutOfTime(at_least=found or None) from None
         return found
 
     def watched_blocks(self, points: PointSet) -> Blocks:

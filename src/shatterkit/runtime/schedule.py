@@ -47,6 +47,7 @@ GUESSING_SUBSETS = Allowance(seconds=3)
 BOUNDS_EVERYWHERE = Allowance(share=1 / 2, seconds=10)
 EXCHANGING_POINTS = Allowance(share=1 / 2, seconds=3)
 SIZING_UP_A_FAMILY = Allowance(seconds=3)
+BOUNDING_A_LATE_COUNT = Allowance(share=1 / 10, seconds=0.5)
 COUNTING_FOR_SAUER = Allowance(share=0.85)
 LISTING_A_LARGER_CLASS = Allowance(share=1 / 3, seconds=10)
 NARROWING_A_CONFLICT = Allowance(seconds=10)
@@ -88,6 +89,11 @@ def seconds_for(allowance: Allowance, times: float = 1) -> float:
 def within(allowance: Allowance, times: float = 1) -> AbstractContextManager[None]:
     """Run a block within an allowance, whose seconds are multiplied by `times`."""
     return limits(timeout=seconds_for(allowance, times))
+
+
+def leaving(allowance: Allowance) -> AbstractContextManager[None]:
+    """Run a block so that an allowance is left after it."""
+    return limits(timeout=max(seconds_left() - seconds_for(allowance), _AN_INSTANT))
 
 
 @contextmanager

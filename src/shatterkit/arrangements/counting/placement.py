@@ -42,6 +42,14 @@ placement = ContextVar("placement", default=_ON_THREADS)
 
 
 @contextmanager
+def on_threads() -> Iterator[None]:
+    """For a count on the side, which belongs in no checkpoint."""
+    with ExitStack() as stack:
+        stack.callback(placement.reset, placement.set(_ON_THREADS))
+        yield
+
+
+@contextmanager
 def distributed(
     executor: Executor | None = None, scheduler: str | None = None, checkpoint: FilePath | None = None
 ) -> Iterator[None]:

@@ -87,6 +87,7 @@ def test_matrices_in_other_formats(saved, tmp_path):
         ("# Nodes: 3\n# FromNodeId\tToNodeId\n5\t70\n70\t5\n70\t900\n5\t5\n", "snap.txt"),
         (gzip.compress(b"0 1\n1 2\n", mtime=0), "snap.txt.gz"),
         ("Source,Target,Weight\na,b,0.5\nb,c,2\n", "edges.csv"),
+        ("Source;Target;Weight\na;b;0,5\nb;c;2\n", "edges.csv"),
         ("0 1 {}\n1 2 {'weight': 4}\n", "networkx.edges"),
         ("0.0e+00 1.000e+00\n1 2E+00\n", "savetxt.txt"),
         ("node1,node2\nann,bob\nbob,cy\n", "edges.csv"),

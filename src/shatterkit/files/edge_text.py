@@ -1,105 +1,116 @@
-"""The text of a graph, with its long runs of plain numbers set aside for numpy.
-
-A run is set aside only if each of its lines is laid out like a hundred earlier ones, which stay. So the lines that stay
-show all that there is to know about the layout, and hold every mistake.
-"""
-
-from __future__ import annotations
+"""The text of a graph, which may be long, and so is read a block of lines at a time."""
 
 import io
 import re
-from collections.abc import Iterator, Sequence
-from typing import BinaryIO, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shatterkit.files.input_streams import check_characters, text_blocks
-from shatterkit.files.name_tables import MAX_CHARACTERS, NumberedLine
-from shatterkit.files.sheets import SAMPLE
+from shatterkit.errors import InputError
+from shatterkit.files.element_names import ElementName, checked_name, in_natural_order, places_of
+from shatterkit.files.input_streams import text_blocks
+from shatterkit.files.name_tables import NumberedLine
 from shatterkit.runtime.work import in_time
 
-MAX_PLAIN_CHARACTERS = 4 * 10**8
+MAX_EDGE_CHARACTERS = 4 * 10**8
 
-EDGE_DATA = re.compile(r"""(?<=\w|["'])[\s,;|]++"?\{(?:'.*)?\}"?\s*$""")
-"""networkx ends an edge with a dictionary."""
-_PLAIN_EDGE_DATA = r"\{(?:'\w+': [-+.\w]+)?\}"
-_WHOLE = r"(?:-?[1-9][0-9]{0,17}+|0)"
-_CELLS = (_WHOLE, r"-?[0-9]++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]{1,3})?", "[ea]")
-"""Names, weights, and the letter that starts an edge in DIMACS."""
-_MOST_CELLS = 8
+Codes = NDArray[np.int32]
 
-
-class _LineLayout(NamedTuple):
-    delimiter: str | None
-    """None for spaces."""
-    cells: Sequence[str]
-    other_line: re.Pattern[str]
-
-
-class _Block(NamedTuple):
-    first_line: int
-    text: str
-    is_set_aside: bool
+_LEADING_ZERO = re.compile(r"\n0\d")
+_LEAST_LARGE_NUMBER = 10**7
 
 
 class EdgeText:
     def __init__(self, stream: BinaryIO) -> None:
-        self._blocks: list[_Block] = []
-        self._layout: _LineLayout | None = None
-        number, kept = 1, 0
-        for text in text_blocks(stream, MAX_PLAIN_CHARACTERS):
-            is_plain = self._layout is not None and not self._layout.other_line.search("\n" + text)
-            self._blocks.append(_Block(number, text, is_plain))
-            self._layout = self._layout or _layout_of(text.rsplit("\n", SAMPLE + 1)[1:-1])
+        self._blocks: list[NumberedLine] = []
+        number = 1
+        for text in text_blocks(stream, MAX_EDGE_CHARACTERS):
+            self._blocks.append((number, text))
             number += text.count("\n")
-            kept += 0 if is_plain else len(text)
-            check_characters(kept, MAX_CHARACTERS)
 
     def __str__(self) -> str:
-        return "".join(block.text for block in self._blocks)
+        return "".join(text for _, text in self._blocks)
 
-    def lines(self) -> Iterator[NumberedLine]:
-        """Those that are not set aside."""
-        for block in in_time(self._blocks, every=1):
-            if not block.is_set_aside:
-                yield from enumerate(io.StringIO(block.text), block.first_line)
+    def __len__(self) -> int:
+        return sum(len(text) for _, text in self._blocks)
 
-    def ends_set_aside(self, columns: Sequence[int]) -> NDArray[np.int64] | None:
-        """Two columns of the other lines. None unless they hold whole numbers."""
-        texts = [block.text for block in self._blocks if block.is_set_aside]
-        if not texts or self._layout is None:
-            return np.empty((0, 2), dtype=np.int64)
-        delimiter, cells, _ = self._layout
-        if any(index >= len(cells) or cells[index] != _WHOLE for index in columns):
-            return None
-        return np.concatenate(
-            [
-                np.loadtxt(text.splitlines(), np.int64, comments=None, delimiter=delimiter, usecols=columns, ndmin=2)
-                for text in in_time(texts, every=1)
-            ]
-        )
+    def lines(self, holding: str = "", first: int = 1) -> Iterator[NumberedLine]:
+        """Those from a number on that hold some text."""
+        for start, text in self._blocks_from(first):
+            if holding in text:
+                yield from (line for line in enumerate(io.StringIO(text), start) if holding in line[1])
 
-    def take_back(self) -> None:
-        """Make `lines` give them all."""
-        check_characters(sum(len(block.text) for block in self._blocks), MAX_CHARACTERS)
-        self._blocks = [block._replace(is_set_aside=False) for block in self._blocks]
+    def read(self, first: int, codes: Callable[[str], Codes], refusal: Callable[[int, str], InputError]) -> Codes:
+        """The `codes` of the lines from a number on, as pairs. The first bad line gets its `refusal`."""
+        found = []
+        for start, text in self._blocks_from(first):
+            try:
+                found.append(codes(text))
+            except InputError:
+                for number, line in enumerate(io.StringIO(text), start):
+                    try:
+                        codes(line)
+                    except InputError:
+                        raise refusal(number, line) from None
+                raise
+        return np.concatenate(found).reshape(-1, 2)
+
+    def _blocks_from(self, first: int) -> Iterator[NumberedLine]:
+        for start, text in in_time(self._blocks, every=1):
+            if start < first:
+                yield first, "".join(io.StringIO(text).readlines()[first - start :])
+            else:
+                yield start, text
 
 
-def _layout_of(sample: list[str]) -> _LineLayout | None:
-    if len(sample) < SAMPLE:
-        return None
-    edges = [EDGE_DATA.sub("", line) for line in sample]
-    delimiter = next((mark for mark in ",;|\t" if mark in edges[0]), None)
-    cells: list[str] = []
-    for column in zip(*(edge.split(delimiter) for edge in edges), strict=False):
-        fitting = (cell for cell in _CELLS if all(re.fullmatch(cell, text.strip(" ")) for text in column))
-        if (cell := next(fitting, None)) is None or len(cells) == _MOST_CELLS:
-            return None
-        cells.append(cell)
-    gap = f" *+{re.escape(delimiter)} *+" if delimiter else " ++"
-    line = gap.join(cells if edges == sample else [*cells, _PLAIN_EDGE_DATA])
-    other_line = re.compile(rf"\n(?! *+{line} *+(?:\n|\Z)|\Z)")
-    if len(cells) < 2 or other_line.search("\n".join(["", *sample])):
-        return None
-    return _LineLayout(delimiter, cells, other_line)
+def captured(row: re.Pattern[str], text: str) -> list[str]:
+    r"""What a pattern captures in each line. It must match every one, with the newline before it.
+
+    >>> captured(re.compile(r"\n(?:(\d)-(\d))?"), "1-2\n\n3-4")
+    ['1', '2', '3', '4']
+    """
+    parts = row.split("\n" + text)
+    if any(parts[:: row.groups + 1]):
+        raise InputError("a row is not laid out like the others")
+    return list(filter(None, parts))
+
+
+class VertexCodes(dict[str, int]):
+    """A code for each spelling of a vertex. A small whole number is its own, and other names count down from −1."""
+
+    def __init__(self) -> None:
+        self._others: dict[ElementName, int] = {}
+
+    def __missing__(self, cell: str) -> int:
+        name = checked_name(cell.strip())
+        if name == "":
+            raise InputError("a name is empty")
+        if isinstance(name, int) and 0 <= name < _LEAST_LARGE_NUMBER:
+            code = name
+        else:
+            code = self._others.setdefault(name, -1 - len(self._others))
+        self[cell] = code
+        return code
+
+    def of(self, cells: list[str]) -> Codes:
+        """Numbers alone are converted at once, since millions of look-ups take seconds."""
+        text = "\n" + "\n".join(cells)
+        if text.encode().replace(b"\n", b"").isdigit() and not _LEADING_ZERO.search(text):
+            numbers = np.fromstring(text, np.int64, sep="\n")  # One that is too large becomes the largest.
+            if numbers.max() < _LEAST_LARGE_NUMBER:
+                return numbers.astype(np.int32)
+        return np.fromiter(map(self.__getitem__, cells), np.int32, len(cells))
+
+    def numbered(self, codes: Codes) -> tuple[Sequence[ElementName], Codes]:
+        """The vertices in order, and the place among them of each code."""
+        occurs = np.zeros(codes.max(initial=0) + 1 + len(self._others), dtype=np.bool_)
+        occurs[codes] = True
+        numbers = np.flatnonzero(occurs[: len(occurs) - len(self._others)]).tolist()
+        places = occurs.cumsum(dtype=np.int32) - 1
+        if not self._others:
+            return numbers, places[codes]
+        names = [*numbers, *reversed(self._others)]
+        vertices = in_natural_order(names)
+        return vertices, places_of(names, vertices)[places[codes]]

@@ -16,10 +16,11 @@ from shatterkit.syntax.numerals import looks_numeric
 from shatterkit.wording import quoted
 
 MAX_CHARACTERS = 10**8
-"""The most text in a list of sets or edges, once unpacked."""
+"""The most text in a list of sets or an adjacency matrix, once unpacked."""
 
 BRACKETED = r"""(?P<quote>"?)(?:(?:frozen)?set\((?:\{(.*)\})?\)|\{(.*)\}|\[(.*)\]|\((.*)\)|[∅Ø])(?P=quote)[\s,;]*"""
 _BRACKETED_LINE = re.compile(rf"\s*{BRACKETED}")
+_WEIGHT_WITH_A_COMMA = re.compile(r"[^,]*([;\t]) *-?\d+,\d+\s*")
 _HASHED_NAME = re.compile(r"(?<!\w)#\w")
 _HEADING = re.compile(
     r"((source|src|from|target|dst|destination|to|node|vertex|item|element|member|set|col|column)s?[ _.]?)+(id)?\d*",
@@ -77,29 +78,41 @@ def _rows(text: Iterable[NumberedLine]) -> tuple[list[Row], set[int]]:
 
     def plain() -> Iterator[Row]:
         for number, line in in_time(lines):
-            if match := _BRACKETED_LINE.fullmatch(line):
-                inside = "".join(match.groups("")[1:])
-                cells = _cells(inside.replace('""', '"') if match["quote"] else inside)
+            if (inside := inside_brackets(line)) is not None:
+                cells = split_cells(inside)
                 bracketed.append((number, [cell for cell in map(str.strip, cells) if cell]))
             else:
-                yield number, _cells(line)
+                yield number, split_cells(line)
 
     kept = list(sheet_of(plain(), has_hashed_names=has_hashed_names).rows)
     rows = sorted([*kept, *bracketed]) if bracketed else list(without_margin(iter(kept)))
     return _split_at_spaces(rows), {number for number, _ in bracketed}
 
 
-def _cells(line: str) -> list[str]:
+def inside_brackets(line: str) -> str | None:
+    if not (match := _BRACKETED_LINE.fullmatch(line)):
+        return None
+    inside = "".join(match.groups("")[1:])
+    return inside.replace('""', '"') if match["quote"] else inside
+
+
+def delimiter_of(line: str) -> str | None:
+    bare = _without_quoted_text(line)
+    if weighted := _WEIGHT_WITH_A_COMMA.fullmatch(bare):
+        return weighted[1]
+    return next((delimiter for delimiter in ",;|\t" if delimiter in bare), None)
+
+
+def split_cells(line: str) -> list[str]:
     """Split at the line's own delimiter, outside quotes."""
-    has_quotes = '"' in line or "'" in line
-    masked = QUOTED.sub(lambda name: "_" * len(name[0]), line) if has_quotes else line
-    for delimiter in ",;|\t":
-        if delimiter in masked:
-            if not has_quotes:
-                return line.split(delimiter)
-            starts = [0, *accumulate(len(cell) + 1 for cell in masked.split(delimiter))]
-            return [line[start : end - 1] for start, end in pairwise(starts)]
-    return [line]
+    if (delimiter := delimiter_of(line)) is None:
+        return [line]
+    starts = [0, *accumulate(len(cell) + 1 for cell in _without_quoted_text(line).split(delimiter))]
+    return [line[start : end - 1] for start, end in pairwise(starts)]
+
+
+def _without_quoted_text(line: str) -> str:
+    return QUOTED.sub(lambda name: "_" * len(name[0]), line) if '"' in line or "'" in line else line
 
 
 def _split_at_spaces(rows: list[Row]) -> list[Row]:

@@ -60,7 +60,7 @@ def text_sheet(stream: BinaryIO) -> Sheet:
 
 def with_plain_comments(line: str) -> str:
     """A line of comment comes to start with `# `, unless its `#` may start a name. One at a line's end is cut."""
-    if line[0].isdigit() or not (mark := _COMMENT.match(line)):
+    if line[:1].isdigit() or not (mark := _COMMENT.match(line)):
         return _END_COMMENT.sub("", line) if "#" in line else line
     if _HASHED_NAME.match(line) and line.count('"') % 2 == 0:
         return line

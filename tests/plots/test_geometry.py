@@ -118,7 +118,7 @@ def test_the_window_holds_the_points_and_keeps_them_apart(rows, scales, shift, w
     assert len(np.unique(places, axis=0)) == len(set(rows))
 
 
-@pytest.mark.parametrize("hypotheses", ["triangles", "complement(discs)", "rotated-squares"])
+@pytest.mark.parametrize("hypotheses", ["triangles", "complement(discs)", "rotated-squares", "union(discs, triangles)"])
 def test_bounded_shapes_fit_their_panels(hypotheses):
     scope = on_points(hypotheses, "0,0; 4,0; 2,3")
     witnesses = [panel.parameters for panel in gallery_of(scope).panels]

@@ -10,14 +10,17 @@ from itertools import product
 
 import numpy as np
 
-from shatterkit.classes.hypothesis_class import HypothesisClass
+from shatterkit.classes.hypothesis_class import HypothesisClass, accepts
 from shatterkit.errors import InputError, Undecided
 from shatterkit.exact.arrays import Labels
 from shatterkit.formulas.formula import Parameters
+from shatterkit.plots.operands import Operand, operands_of
 from shatterkit.plots.picture_frame import PictureFrame, round_down
 from shatterkit.plots.regions import clearance, has_field, hypothesis_field
 from shatterkit.points.pointset import Point, PointSet
 from shatterkit.records import record
+from shatterkit.routes.route import Route
+from shatterkit.runtime import schedule
 
 Hint = tuple[Point, bool]
 """One more point, with the label that it is to have."""
@@ -44,6 +47,7 @@ _ZOOMS = [Fraction(quarters, 4) for quarters in range(4, 8)]
 """How far a window may widen to show a shape whole."""
 _RIM_INSET = Fraction(29, 32)
 _RIM_STEPS, _POST_SPACING = 64, 8
+_FENCING_BY_SOLVER = schedule.Allowance(seconds=0.3)
 
 
 @record
@@ -54,6 +58,8 @@ class FramedLabelling:
     points: PointSet
     labels: Labels
     frame: PictureFrame
+    operand: Operand | None = None
+    """If the labels are those of one part of the class."""
 
     def kept_or_bettered(self, witness: Parameters) -> Parameters:
         """This witness if it looks right, and otherwise a better one."""
@@ -64,7 +70,7 @@ class FramedLabelling:
             return self.with_room(witness)
         with suppress(Undecided, InputError):
             if not self.frame.is_line and _zoom_for(self.hypotheses, witness, self.frame) is None:
-                return self._fenced(_ENOUGH, everything) or witness
+                return self._fitted(witness, _ENOUGH, everything) or witness
         return witness
 
     def with_room(self, witness: Parameters) -> Parameters:
@@ -96,8 +102,8 @@ class FramedLabelling:
         if self.frame.is_line:
             return
         if self.labels[free].any():
-            yield self._fenced(share, free)
-        elif not self.labels.all():
+            yield self._fitted(witness, share, free)
+        elif not self.labels.all() and self.operand is None:
             yield from self._steered(witness, share, free)
 
     def _set_aside(self) -> Parameters | None:
@@ -107,7 +113,7 @@ class FramedLabelling:
         hint = spots[int(np.hypot(*gaps.T).min(axis=0).argmax())], True
         if self._padded(_ENOUGH, range(len(self.points)), [hint]) is None:
             return None
-        attempts = FramedLabelling(self.hypotheses, *self._with([hint]), self.frame)._attempts()
+        attempts = FramedLabelling(self.hypotheses, *self._with([hint]), self.frame, self.operand)._attempts()
         return next(reversed([found for found in attempts if found is not None]), None)
 
     def _points_to_pad(self) -> Iterator[list[int]]:
@@ -122,8 +128,21 @@ class FramedLabelling:
                 free.append(index)
         yield free
 
+    def _fitted(self, witness: Parameters, share: Fraction, free: list[int]) -> Parameters | None:
+        """A bounded shape is easiest to recognise whole. The parts of a composed one are fitted one at a time."""
+        operands = operands_of(self._route(self.points).shape) if self.points.is_rational else []
+        if not operands:
+            is_slow = self._route(self.points).lists_by_solver()
+            with schedule.within(_FENCING_BY_SOLVER if is_slow else schedule.THE_REST):
+                return self._fenced(share, free)
+        fitted = dict(witness)
+        for operand in operands:
+            if (labels := operand.labels(witness, self.points)) is not None:
+                fitted |= FramedLabelling(self.hypotheses, self.points, labels, self.frame, operand).with_room({})
+        return fitted if self._is_clear(fitted, min(share, _LEAST_FOR_A_FIT), free) else None
+
     def _fenced(self, most: Fraction, free: list[int]) -> Parameters | None:
-        """A bounded shape is easiest to recognise whole, so ring as small a window as will do with one label."""
+        """Ring as small a window as will do with one label."""
         enough = min(most, _ENOUGH)
         roomy = [share for share in _SHARES if enough <= share <= most]
         tighter = [[share] for share in _SHARES if _LEAST_FOR_A_FIT <= share < enough]
@@ -137,7 +156,7 @@ class FramedLabelling:
         """A few posts are quick to try, but a corner may poke out between them."""
         rim = _rim(self.frame, zoom)
         found = self._padded(share, free, [(post, outside) for post in rim[::_POST_SPACING]])
-        if found is None or _is_whole(self.hypotheses, found, rim):
+        if found is None or _is_whole(self._route(rim), found, rim):
             return found
         return self._padded(share, free, [(post, outside) for post in rim])
 
@@ -167,7 +186,7 @@ class FramedLabelling:
     def _is_clear(self, witness: Parameters, share: Fraction, indices: Sequence[int]) -> bool:
         """Check the points' own labels, and look between the neighbours, where a spike or a wave may pass."""
         points, wanted = self._with(self._around(indices, share, _PROBES[self.points.dimension]))
-        given = self.hypotheses.route_on(points).labels(witness, points)
+        given = self._route(points).labels(witness, points)
         return given is None or np.array_equal(given, wanted)
 
     def _around(self, indices: Sequence[int], share: Fraction, offsets: Offsets) -> list[Hint]:
@@ -184,11 +203,10 @@ class FramedLabelling:
 
     def _ask(self, hints: list[Hint]) -> Parameters | None:
         points, labels = self._with(hints)
-        try:
-            self.hypotheses.check(points)
-        except InputError:
-            return None
-        return self.hypotheses.route_on(points).realize(points, labels)
+        return self._route(points).realize(points, labels) if accepts(self.hypotheses, points) else None
+
+    def _route(self, points: PointSet) -> Route:
+        return self.operand or self.hypotheses.route_on(points)
 
 
 def showing_whole(frame: PictureFrame, hypotheses: HypothesisClass, witnesses: Iterable[Parameters]) -> PictureFrame:
@@ -201,15 +219,15 @@ def showing_whole(frame: PictureFrame, hypotheses: HypothesisClass, witnesses: I
 
 def _zoom_for(hypotheses: HypothesisClass, witness: Parameters, frame: PictureFrame) -> Fraction | None:
     """The least at which no boundary leaves the window."""
-    return next((zoom for zoom in _ZOOMS if _is_whole(hypotheses, witness, _rim(frame, zoom))), None)
+    for zoom in _ZOOMS:
+        rim = _rim(frame, zoom)
+        if accepts(hypotheses, rim) and _is_whole(hypotheses.route_on(rim), witness, rim):
+            return zoom
+    return None
 
 
-def _is_whole(hypotheses: HypothesisClass, witness: Parameters, rim: PointSet) -> bool:
-    try:
-        hypotheses.check(rim)
-    except InputError:
-        return False
-    given = hypotheses.route_on(rim).labels(witness, rim)
+def _is_whole(route: Route, witness: Parameters, rim: PointSet) -> bool:
+    given = route.labels(witness, rim)
     return given is None or bool(given.all() or not given.any())
 
 

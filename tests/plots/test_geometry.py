@@ -119,7 +119,8 @@ def test_the_window_holds_the_points_and_keeps_them_apart(rows, scales, shift, w
 
 
 @pytest.mark.parametrize("hypotheses", ["triangles", "complement(discs)", "rotated-squares", "union(discs, triangles)"])
-def test_bounded_shapes_fit_their_panels(hypotheses):
+def test_bounded_shapes_fit_their_panels(hypotheses, monkeypatch):
+    monkeypatch.setattr(schedule, "FITTING_BY_SOLVER", schedule.THE_REST)
     scope = on_points(hypotheses, "0,0; 4,0; 2,3")
     witnesses = [panel.parameters for panel in gallery_of(scope).panels]
     frame = showing_whole(frame_for(scope.hypotheses, scope.points), scope.hypotheses, witnesses)

@@ -47,7 +47,6 @@ _ZOOMS = [Fraction(quarters, 4) for quarters in range(4, 8)]
 """How far a window may widen to show a shape whole."""
 _RIM_INSET = Fraction(29, 32)
 _RIM_STEPS, _POST_SPACING = 64, 8
-_FENCING_BY_SOLVER = schedule.Allowance(seconds=0.3)
 
 
 @record
@@ -133,7 +132,7 @@ class FramedLabelling:
         operands = operands_of(self._route(self.points).shape) if self.points.is_rational else []
         if not operands:
             is_slow = self._route(self.points).lists_by_solver()
-            with schedule.within(_FENCING_BY_SOLVER if is_slow else schedule.THE_REST):
+            with schedule.within(schedule.FITTING_BY_SOLVER if is_slow else schedule.THE_REST):
                 return self._fenced(share, free)
         fitted = dict(witness)
         for operand in operands:

@@ -75,6 +75,7 @@ A_FORMULA_AT_EVERY_VALUE = Allowance(seconds=2)
 A_WITNESS = Allowance(seconds=5)
 LOOKING_FURTHER = Allowance(seconds=6)
 POLISHING_A_PICTURE = Allowance(seconds=30)
+FITTING_BY_SOLVER = Allowance(share=1 / 12)
 
 
 @dataclass

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from labelled_points import CLASSES, instances, plus_sets, random_instance
 
 import shatterkit as sk
-from shatterkit.learning.optimum import incumbent, optimiser
+from shatterkit.learning.optimum import incumbent, optimiser, row_trees
 from shatterkit.learning.optimum.best_boxes import best_runs
+from shatterkit.learning.optimum.best_combinations import CombinationSearch, combination_search
 from shatterkit.learning.optimum.conflicts import ask_class, conflict_node
 from shatterkit.learning.optimum.direction_cells import search_cells
 from shatterkit.learning.optimum.incumbent import Incumbent, best_first, race
@@ -55,19 +56,74 @@ def test_best_runs(gains, runs):
 
 
 @settings(max_examples=4 * settings().max_examples)
-@given(instances(max_n=14), st.integers(0, 99), st.booleans())
-def test_the_optimum_is_that_of_the_listing(scope, seed, searching):
+@given(instances(max_n=14), st.integers(0, 99), st.booleans(), st.sampled_from([0, 50]))
+def test_the_optimum_is_that_of_the_listing(scope, seed, searching, few_points):
     gains, rows = np.array([random_gains(len(scope.points), seed + i) for i in range(3)]), plus_sets(scope)
     with pytest.MonkeyPatch.context() as patch:
         if searching:
             patch.setattr(optimiser, "FEW_LABELLINGS", 0)
             patch.setattr(optimiser, "BATCH_LABELS", 0)
+            patch.setattr(optimiser, "_FEW_POINTS_FOR_TREES", few_points)
         search = Optimiser(scope.route, scope.points)
         labels, shortfall = search.best(gains[0])
         found = np.array([labels, *search.best_of_each(gains[1:])])
     assert shortfall == 0
     assert np.array_equal((found * gains).sum(axis=1), (rows @ gains.T).max(axis=0))
     assert all((rows == labels).all(axis=1).any() for labels in found)
+
+
+WITH_PARTS = [
+    "wedges",
+    "complement(wedges)",
+    "triangles",
+    "polygons(k=4)",
+    "networks",
+    "prototypes",
+    "xor(linear, rings)",
+    "majority(stumps, linear, stumps)",
+    "difference(rectangles, discs)",
+    "union(discs, discs)",
+    "a <= x <= b or c <= y <= e",
+]
+
+
+@pytest.mark.parametrize("name", WITH_PARTS)
+@settings(max_examples=settings().max_examples // 5)
+@given(st.integers(1, 11), st.sampled_from([1, 2, 100]), st.integers(0, 99), st.sampled_from([16, 1 << 14]))
+def test_combinations_are_searched_to_the_optimum(monkeypatch, name, n, size, seed, words):
+    monkeypatch.setattr(row_trees, "_WORDS_AT_ONCE", words)
+    scope, gains = random_instance(name, 2, n, size, seed), random_gains(n, seed)
+    rows = plus_sets(scope)
+    labels, shortfall = Optimiser(scope.route, scope.points).best(gains)
+    assert shortfall == 0 and labels @ gains == (rows @ gains).max()
+    assert (rows == labels).all(axis=1).any()
+    if search := combination_search(scope.route.shape, scope.points):
+        assert_search_is_exact(scope, gains, search)
+
+
+@given(st.integers(0, 10**6), st.sampled_from([1, 5, 70, 130]), st.integers(1, 3))
+def test_trees_of_any_rows_under_any_table(monkeypatch, seed, n, parts):
+    monkeypatch.setattr(row_trees, "_WORDS_AT_ONCE", 12)
+    rng = np.random.default_rng(seed)
+    listings = [rng.random((rng.integers(1, 12), n)) < rng.choice([0.02, 0.5]) for _ in range(2)]
+    chosen, table = [listings[index] for index in rng.integers(2, size=parts)], rng.random([2] * parts) < 0.5
+    gains = random_gains(n, seed)
+    state = Incumbent(gains > 0, np.abs(gains))
+    least = min((table[tuple(np.array(rows, int))] != state.wanted) @ state.weights for rows in product(*chosen))
+    trees = [row_trees.RowTree(sk.pack(rows), n) for rows in chosen]
+    assert all(lower <= least for lower in row_trees.search_trees(state, trees, table))
+    assert state.loss == least
+
+
+def test_parts_that_are_too_large_to_list_leave_the_general_searches(monkeypatch):
+    def refuse(*arguments):
+        raise sk.LimitError("too many")
+
+    scope, gains = random_instance("wedges", 2, 9, 100, 0), random_gains(9, 0)
+    most = (plus_sets(scope) @ gains).max()
+    monkeypatch.setattr(CombinationSearch, "_tree", refuse)
+    labels, shortfall = Optimiser(scope.route, scope.points).best(gains)
+    assert (labels @ gains, shortfall) == (most, 0)
 
 
 @pytest.mark.parametrize("kind", HALF_SPACES)

@@ -4,9 +4,10 @@ from shatterkit.exact.binomial_sums import sauer_bound
 from shatterkit.questions.scopes import OnPoints
 from shatterkit.questions.vc import vc_dimension
 from shatterkit.records import record
+from shatterkit.routes.count_forecast import forecast_count
 from shatterkit.runtime import schedule
 
-_LISTABLE = 10**8
+_LISTABLE = 10**7
 
 
 @record
@@ -32,7 +33,7 @@ def capacity(scope: OnPoints, count: int | None = None) -> Capacity:
         known = route.vc_bound(points)
         vc, growth = min(n, n if known is None else known), route.growth_bound(points, n)
         count = count or route.quick_count(points)
-        if count is None and (known is None or sauer_bound(n, vc) <= _LISTABLE):
+        if count is None and forecast_count(route, points) <= _LISTABLE:
             count = route.count(points)
         if known is None:
             vc = int(vc_dimension(scope).upper or 0)

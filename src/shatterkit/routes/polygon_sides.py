@@ -1,7 +1,7 @@
 """Polygons, strips and rectangles in any position, as the hulls that their sides can cut off. See `cutting_arcs`."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -19,9 +19,9 @@ from shatterkit.points.pointset import PointSet
 from shatterkit.routes.compass import Compass
 from shatterkit.routes.compositions import Joined
 from shatterkit.routes.cutting_arcs import Arcs, Piercing, arcs_around
-from shatterkit.routes.half_spaces import HalfSpaces
 from shatterkit.routes.parameter_cells import ParameterCells
 from shatterkit.routes.plane_hulls import compass_among, hull_blocks
+from shatterkit.routes.planner import route_for
 from shatterkit.routes.route import Fitted, Fitter, Gains
 from shatterkit.separability.cone import Dependency, solve_cone
 from shatterkit.shapes.convex_polygons import ConvexPolygon
@@ -65,10 +65,7 @@ class PolygonSides(ParameterCells):
 
     def fitted_by_parts(self, points: PointSet, gains: Gains, fit: Fitter) -> Iterator[Fitted]:
         """From half-planes that are fitted freely, wherever the shape can give their labels."""
-        terms = (axis * Variable(f"w{index}") for index, axis in enumerate([*self.polygon.axes, ONE]))
-        shape = HalfSpace(Polynomial.sum(terms))
-        half_plane = HalfSpaces(shape)
-        half_plane.shape = shape
+        half_plane = route_for(half_planes(self.polygon.axes))
         sides = min(len(self.polygon.sides), _MOST_FITTED_SIDES)
         for labels, _ in Joined("and", [half_plane] * sides).fitted_by_parts(points, gains, fit):
             if (parameters := self.realize(points, labels)) is not None:
@@ -132,6 +129,10 @@ class PolygonSides(ParameterCells):
             return [Fraction(found.weights[len(normals)] + found.weights.get(i, 0)) for i in range(len(normals))]
         width = offsets[0] + offsets[len(offsets) // 2]
         return [self.polygon.width / width if self.polygon.width else Fraction(1)] * len(normals)
+
+
+def half_planes(axes: Sequence[Polynomial]) -> HalfSpace:
+    return HalfSpace(Polynomial.sum(axis * Variable(f"w{index}") for index, axis in enumerate([*axes, ONE])))
 
 
 def _offset(normal: Normal, inside: Integers, outside: Integers) -> Fraction:

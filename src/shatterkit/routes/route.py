@@ -200,16 +200,16 @@ class Route:
 
     def family(self, points: PointSet, max_bytes: int = MAX_FAMILY_BYTES) -> Family:
         """Every dichotomy, in memory."""
+        return Family(self.blocks_to_hold(points, max_bytes), len(points))
 
-        def within_limit() -> Blocks:
-            rows, size = 0, 0
-            for block in self.watched_blocks(points):
-                rows, size = rows + len(block), size + block.nbytes
-                if size > max_bytes:
-                    raise self._too_many(points, rows)
-                yield block
-
-        return Family(within_limit(), len(points))
+    def blocks_to_hold(self, points: PointSet, max_bytes: int = MAX_FAMILY_BYTES) -> Blocks:
+        """`watched_blocks`, with a `LimitError` once they are too many."""
+        rows, size = 0, 0
+        for block in self.watched_blocks(points):
+            rows, size = rows + len(block), size + block.nbytes
+            if size > max_bytes:
+                raise self._too_many(points, rows)
+            yield block
 
     def _too_many(self, points: PointSet, seen: int) -> LimitError:
         total = None

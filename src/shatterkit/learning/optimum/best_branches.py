@@ -1,7 +1,6 @@
 """The best decision tree: for each dichotomy of the test, the best of each side on its own points."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -9,19 +8,16 @@ from shatterkit.exact.arrays import Labels
 from shatterkit.families.packed import Rows, unpack
 from shatterkit.learning.optimum.by_listing import Leaders
 from shatterkit.learning.optimum.incumbent import Incumbent, SearchSteps, Weights
-from shatterkit.points.pointset import PointSet
-from shatterkit.routes.planner import route_for
 from shatterkit.shapes.shape_kinds import Pool, Shape, TreeNode, WithIdleParameters
+
+Listings = Callable[[Shape], Rows]
+"""The dichotomies of a part of the tree."""
 
 _GAINS_PER_BATCH = 1 << 21
 
 
-def search_branch(incumbent: Incumbent, branch: TreeNode, points: PointSet) -> SearchSteps:
-    n = len(points)
-
-    @cache
-    def listing(shape: Shape) -> Rows:
-        return route_for(shape).family(points).rows
+def search_branch(incumbent: Incumbent, branch: TreeNode, listing: Listings) -> SearchSteps:
+    n = len(incumbent.wanted)
 
     def best_by_test(node: TreeNode, gains: Weights) -> Iterator[Labels]:
         """For some tests at a time, the best labelling under any of them."""

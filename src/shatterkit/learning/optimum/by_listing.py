@@ -13,18 +13,10 @@ _CELLS = 1 << 19
 
 
 def search_listing(incumbent: Incumbent, route: Route, points: PointSet) -> SearchSteps:
-    # Weights are summed a binary digit at a time, so that rows stay packed.
-    digits = [
-        pack(((incumbent.weights >> place) & 1) == 1)
-        for place in range(int(incumbent.weights.max(initial=0)).bit_length())
-    ]
     wanted = pack(incumbent.wanted)
     for block in route.blocks_with_repeats(points):
-        wrong, losses = block ^ wanted, np.zeros(len(block), dtype=np.int64)
-        for place, digit in enumerate(digits):
-            losses += np.bitwise_count(wrong & digit).sum(axis=1, dtype=np.int64) << place
-        if len(block):
-            incumbent.offer(unpack(wrong[losses.argmin()], len(points)))
+        if len(wrong := block ^ wanted):
+            incumbent.offer(unpack(wrong[incumbent.losses(wrong.T).argmin()], len(points)))
         yield
     incumbent.lower = incumbent.loss
 

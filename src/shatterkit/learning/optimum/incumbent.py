@@ -3,6 +3,7 @@
 import heapq
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from shatterkit.errors import LimitError, OutOfTime, Undecided
 from shatterkit.exact.arrays import Labels
+from shatterkit.families.packed import Rows, pack
 from shatterkit.runtime import schedule
 from shatterkit.runtime.work import progress
 
@@ -37,6 +39,18 @@ class Incumbent:
     def gains(self) -> Weights:
         """What each point saves by being +1."""
         return np.where(self.wanted, self.weights, -self.weights)
+
+    def losses(self, wrong: Rows) -> Weights:
+        """Of each column of packed errors. Weights are summed a binary digit at a time."""
+        losses = np.zeros(wrong.shape[1], dtype=np.int64)
+        for place, digit in enumerate(self._digits):
+            losses += np.bitwise_count(wrong & digit).sum(axis=0, dtype=np.int64) << place
+        return losses
+
+    @cached_property
+    def _digits(self) -> list[Rows]:
+        places = range(int(self.weights.max(initial=0)).bit_length())
+        return [pack(self.weights >> place & 1 == 1)[:, None] for place in places]
 
     def offer(self, wrong: Labels) -> None:
         """Some hypothesis is known to get exactly these points wrong."""

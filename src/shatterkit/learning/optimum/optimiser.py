@@ -1,27 +1,31 @@
 """Which searches suit a shape, and how their answers combine."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from shatterkit.errors import OutOfTime, Undecided
+from shatterkit.errors import LimitError, OutOfTime, Undecided
 from shatterkit.exact.arrays import Labels
 from shatterkit.exact.binomial_sums import sauer_bound
 from shatterkit.exact.grouping import repeats
-from shatterkit.families.packed import unpack, words_for
+from shatterkit.families.packed import stacked, unpack, words_for
 from shatterkit.formulas.exact_values import lifted
 from shatterkit.learning.optimum import direction_cells
 from shatterkit.learning.optimum.best_boxes import BoxSearch
-from shatterkit.learning.optimum.best_branches import is_deep, search_branch
+from shatterkit.learning.optimum.best_branches import Listings, is_deep, search_branch
+from shatterkit.learning.optimum.best_combinations import CombinationSearch, combination_search
 from shatterkit.learning.optimum.by_listing import Leaders, search_listing
 from shatterkit.learning.optimum.conflicts import ask_class, conflict_node
 from shatterkit.learning.optimum.incumbent import Incumbent, SearchSteps, Weights, best_first, race
 from shatterkit.learning.optimum.inequalities import Inequalities
 from shatterkit.learning.optimum.integer_programs import search_programs
+from shatterkit.learning.optimum.row_trees import RowTree, search_trees
 from shatterkit.points.pointset import PointSet
+from shatterkit.routes.count_forecast import forecast_count
 from shatterkit.routes.half_spaces import HalfSpaces
 from shatterkit.routes.planner import route_for
 from shatterkit.routes.route import Route
@@ -35,7 +39,9 @@ LISTABLE_WORDS = 10**10
 BATCH_LABELS = 10**8
 """Up to this many labels in a listing, one pass for all rows of gains beats a search for each."""
 _BATCH_GAINS = 1 << 22
+_TREE_BYTES = 1 << 28
 _FAST_RANK = 4
+_FEW_SIDES = 4
 _FEW_POINTS_FOR_TREES = 50
 """On so few, one listing for many rows of gains beats a search for each."""
 
@@ -49,10 +55,15 @@ class Optimum(NamedTuple):
 class _Case(NamedTuple):
     """A class is the union of its cases."""
 
+    route: Route
+    points: PointSet
     searches: Callable[[Incumbent], list[SearchSteps]]
     is_flipped: bool = False
     is_fast: bool = True
-    is_tree: bool = False
+    """For many rows of gains, a search for each beats one pass over a long listing."""
+    is_sweep: bool = False
+    """It even beats searching a listing that is held in memory."""
+    has_parts: bool = False
 
 
 class Optimiser:
@@ -63,14 +74,15 @@ class Optimiser:
         first, self._places = repeats(points.numerators)
         self._first, self.points = first, points.take(first)
         vc = route.vc_bound(self.points)
-        self._size = None if vc is None else sauer_bound(len(first), vc)
+        self._size = 2 ** len(first) if vc is None else sauer_bound(len(first), vc)
+        is_short = self._size <= FEW_LABELLINGS
         is_direct = route.best_labels(self.points, np.zeros(len(first), dtype=np.int64)) is not None
         # The searches that go by shape count on whole numbers.
-        by_shape = _cases(route.shape, self.points) if points.is_rational else []
-        self._cases = by_shape or [_Case(self._general_searches, is_fast=is_direct)]
-        self._is_short = (self._size or 2 ** len(first)) <= FEW_LABELLINGS
-        is_swept = bool(by_shape) and not any(case.is_tree for case in by_shape)
-        self.is_soon_exact = is_direct or self._is_short or is_swept
+        by_shape = _cases(route.shape, self.points, route) if points.is_rational else []
+        general = partial(_general_searches, route, self.points, is_short)
+        self._cases = by_shape or [_Case(route, self.points, general, is_fast=is_direct, is_sweep=is_direct)]
+        is_swept = bool(by_shape) and not any(case.has_parts for case in by_shape)
+        self.is_soon_exact = is_direct or is_short or is_swept
         """Otherwise a good start may be much of the answer."""
 
     def best(self, gains: Weights, start: Labels | None = None) -> Optimum:
@@ -78,10 +90,11 @@ class Optimiser:
         merged = self.merged(gains)
         records = [Incumbent((merged > 0) != case.is_flipped, np.abs(merged)) for case in self._cases]
         if start is not None:
-            for incumbent in records:
-                incumbent.offer(start[self._first] != (merged > 0))
+            records[0].offer(start[self._first] != (merged > 0))
         try:
             for case, incumbent in zip(self._cases, records, strict=True):
+                if (so_far := min(records, key=lambda record: record.loss).wrong) is not None:
+                    incumbent.offer(so_far)
                 race(incumbent, case.searches(incumbent))
         except Undecided:
             if records[0].wrong is None:
@@ -93,18 +106,27 @@ class Optimiser:
     def best_of_each(self, gains: Iterable[Weights]) -> Iterator[Labels]:
         """A best labelling for each row of gains, in turn. Raises `Undecided` where one is not proved best."""
         rows = iter(gains)
-        is_long = self._size is None or self._size * len(self.points) > BATCH_LABELS
-        if is_long and all(case.is_fast for case in self._cases):
-            for labels, shortfall in map(self.best, rows):
-                if shortfall:
-                    raise OutOfTime("ran out of time")
-                yield labels
-            return
+        if self._has_long_listing():
+            if len(self.points) > _FEW_POINTS_FOR_TREES:
+                self._cases = list(map(_from_memory, self._cases))
+            if all(case.is_fast for case in self._cases):
+                labels = None
+                for row in rows:
+                    labels, shortfall = self.best(row, start=labels)
+                    if shortfall:
+                        raise OutOfTime
+                    yield labels
         while batch := list(islice(rows, max(1, _BATCH_GAINS // len(self._places)))):
             leaders = Leaders(self.merged(np.array(batch)))
             for block in self.route.watched_blocks(self.points):
                 leaders.consider(block)
             yield from unpack(leaders.rows, len(self.points))[:, self._places]
+
+    def _has_long_listing(self) -> bool:
+        most = BATCH_LABELS // len(self.points)
+        if self._size <= most:
+            return False
+        return all(case.is_sweep for case in self._cases) or forecast_count(self.route, self.points) > most
 
     def merged(self, gains: Weights) -> Weights:
         """Repeated points share a label, so their gains add up."""
@@ -112,17 +134,32 @@ class Optimiser:
         np.add.at(merged.T, self._places, gains.T)
         return merged
 
-    def _general_searches(self, incumbent: Incumbent) -> list[SearchSteps]:
-        if (labels := self.route.best_labels(self.points, incumbent.gains)) is not None:
-            incumbent.offer(labels != incumbent.wanted)
-            incumbent.lower = incumbent.loss
-            return []
-        oracle = partial(ask_class, incumbent, self.route, self.points)
-        listing = search_listing(incumbent, self.route, self.points)
-        conflicts = best_first(incumbent, conflict_node(incumbent, oracle))
-        if self._is_short:
-            return [listing, conflicts]
-        return [_constants(incumbent, self.route, self.points), conflicts, listing]
+
+def _from_memory(case: _Case) -> _Case:
+    """For many rows of gains: with the search of a tree of its dichotomies, if those fit."""
+
+    def search(incumbent: Incumbent) -> SearchSteps:
+        for lower in search_trees(incumbent, [tree], np.array([False, True])):
+            incumbent.lower = lower
+            yield
+        incumbent.lower = incumbent.loss
+
+    n = len(case.points)
+    with suppress(LimitError):
+        if not case.is_sweep and 8 * words_for(n) * forecast_count(case.route, case.points) <= _TREE_BYTES:
+            tree = RowTree(stacked(case.route.blocks_to_hold(case.points, _TREE_BYTES), n), n)
+            return case._replace(searches=_alone(search), is_fast=True, is_sweep=True)
+    return case
+
+
+def _general_searches(route: Route, points: PointSet, is_short: bool, incumbent: Incumbent) -> list[SearchSteps]:
+    if (labels := route.best_labels(points, incumbent.gains)) is not None:
+        incumbent.offer(labels != incumbent.wanted)
+        incumbent.lower = incumbent.loss
+        return []
+    listing = search_listing(incumbent, route, points)
+    conflicts = best_first(incumbent, conflict_node(incumbent, partial(ask_class, incumbent, route, points)))
+    return [listing, conflicts] if is_short else [_constants(incumbent, route, points), conflicts, listing]
 
 
 def _constants(incumbent: Incumbent, route: Route, points: PointSet) -> SearchSteps:
@@ -134,18 +171,22 @@ def _constants(incumbent: Incumbent, route: Route, points: PointSet) -> SearchSt
         yield
 
 
-def _cases(shape: shapes.Shape | None, points: PointSet) -> list[_Case]:
-    """The parts of a class, if each has a search of its own; otherwise none."""
+def _cases(shape: shapes.Shape | None, points: PointSet, whole: Route | None = None) -> list[_Case]:
+    """The parts of a class, if each has a search of its own; otherwise none. `whole` is the shape's route."""
+    if shape is None:
+        return []
+    route = route_for(shape)
+    new_case = partial(_Case, route, points)
+    with_parts = partial(new_case, is_fast=len(points) > _FEW_POINTS_FOR_TREES, has_parts=True)
     match shape:
         case Box():
-            return [_swept(BoxSearch(shape, points))]
+            return [new_case(_alone(BoxSearch(shape, points)), is_sweep=len(shape.sides) <= _FEW_SIDES)]
         case IntervalUnion(intervals):
-            return [_swept(BoxSearch(intervals[0], points, runs=len(intervals)))]
+            return [new_case(_alone(BoxSearch(intervals[0], points, runs=len(intervals))), is_sweep=True)]
         case shapes.HalfSpace():
-            route = route_for(shape)
             assert isinstance(route, HalfSpaces)
-            return [_Case(partial(_half_space_searches, route, points), is_fast=len(route.features) <= _FAST_RANK)]
-        case shapes.Ball() if route_for(shape).realize(points, np.zeros(len(points), dtype=np.bool_)) is not None:
+            return [new_case(partial(_half_space_searches, route, points), is_fast=len(route.features) <= _FAST_RANK)]
+        case shapes.Ball() if route.realize(points, np.zeros(len(points), dtype=np.bool_)) is not None:
             return _cases(shape.freed, points)
         case shapes.Twin():
             return _cases(shape.quick, points)
@@ -155,24 +196,36 @@ def _cases(shape: shapes.Shape | None, points: PointSet) -> list[_Case]:
         case shapes.Complement():
             return [case._replace(is_flipped=not case.is_flipped) for case in _cases(shape.inner, points)]
         case shapes.TreeNode():
-            return [
-                _Case(
-                    partial(_branch_searches, shape, points), is_fast=len(points) > _FEW_POINTS_FOR_TREES, is_tree=True
-                )
-            ]
+            listing = cache(lambda part: route_for(part).family(points).rows)
+            return [with_parts(partial(_branch_searches, shape, points, listing))]
+        case shapes.VoronoiCell():
+            return _cases(shape.half_spaces, points)
         case shapes.OnFeatures():
             return _cases(shape.inner, lifted(shape.features, points))
         case shapes.WithIdleParameters():
             return _cases(shape.inner, points)
+    if search := combination_search(shape, points):
+        return [with_parts(_alone(partial(_by_parts, search, whole or route)))]
     return []
 
 
-def _swept(search: BoxSearch) -> _Case:
-    return _Case(lambda incumbent: [search(incumbent)])
+def _by_parts(search: CombinationSearch, route: Route, incumbent: Incumbent) -> SearchSteps:
+    if incumbent.wrong is None:
+        yield from _constants(incumbent, route, search.points)
+    try:
+        yield from search(incumbent)
+    except LimitError:
+        race(incumbent, _general_searches(route, search.points, False, incumbent))
 
 
-def _branch_searches(branch: shapes.TreeNode, points: PointSet, incumbent: Incumbent) -> list[SearchSteps]:
-    search = search_branch(incumbent, branch, points)
+def _alone(search: Callable[[Incumbent], SearchSteps]) -> Callable[[Incumbent], list[SearchSteps]]:
+    return lambda incumbent: [search(incumbent)]
+
+
+def _branch_searches(
+    branch: shapes.TreeNode, points: PointSet, listing: Listings, incumbent: Incumbent
+) -> list[SearchSteps]:
+    search = search_branch(incumbent, branch, listing)
     is_slow_to_start = is_deep(branch.passed) or is_deep(branch.failed)
     return [_constants(incumbent, route_for(branch), points), search] if is_slow_to_start else [search]
 

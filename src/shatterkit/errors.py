@@ -64,6 +64,15 @@ def in_answer_key(fields: Mapping[str, str]) -> Iterator[None]:
         _key_fields.reset(token)
 
 
+@contextmanager
+def placed_at(place: str) -> Iterator[None]:
+    """Within this block, the message of an `InputError` starts with its place."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
 def for_caller(*, python: str, command_line: str) -> str:
     """Advice that differs by more than the spelling of an argument."""
     return command_line if _is_command_line.get() else python

@@ -14,7 +14,7 @@ from shatterkit.answer_keys.key_file import SAFE_DIGITS
 from shatterkit.errors import InputError
 from shatterkit.files.input_streams import MAX_LINE, lines, opened
 from shatterkit.files.raw_table import RawTable, python_values, table_of
-from shatterkit.files.sheets import DELIMITERS, SAMPLE, SPREADSHEET_ERROR, Row, split_lines, text_sheet
+from shatterkit.files.sheets import DELIMITERS, SAMPLE, SPREADSHEET_ERROR, NumberedCells, split_lines, text_sheet
 from shatterkit.files.table_formats import table_format
 from shatterkit.files.workbooks import workbook_sheet, worksheets
 from shatterkit.records import record
@@ -33,7 +33,7 @@ _NO_ANSWER = re.compile(r"[-–—?.]?|\?+|n/a|na|nan|null|blank|skip(?:ped)?|id
 @record
 class AnswerTable:
     header: list[str]
-    rows: list[Row]
+    rows: list[NumberedCells]
     """Each has at least as many cells as the header."""
     columns: dict[str, int]
     """For each claim's name."""
@@ -47,7 +47,7 @@ def read_answers(source: AnswersLike, names: Sequence[str]) -> AnswerTable:
         return _under_header(_readings(source, stream), names)
 
 
-def _readings(path: FilePath, stream: BinaryIO) -> Iterator[Iterable[Row]]:
+def _readings(path: FilePath, stream: BinaryIO) -> Iterator[Iterable[NumberedCells]]:
     """The rows of each worksheet, or by each delimiter. An answer may hold any sign, so only the header can choose."""
     reader = table_format(path, None)
     if reader is workbook_sheet:
@@ -65,7 +65,7 @@ def _readings(path: FilePath, stream: BinaryIO) -> Iterator[Iterable[Row]]:
         yield _rows_of(table)
 
 
-def _rows_of(table: RawTable) -> Iterator[Row]:
+def _rows_of(table: RawTable) -> Iterator[NumberedCells]:
     yield 0, list(table.header or ())
     for numbers, columns in table.batches:
         for number, *cells in zip(numbers, *map(python_values, columns), strict=True):
@@ -77,7 +77,7 @@ def _as_text(cell: object) -> str:
     return "" if not isinstance(cell, str) and text in ("None", "nan", "<NA>", "NaT") else text
 
 
-def _under_header(readings: Iterable[Iterable[Row]], names: Sequence[str]) -> AnswerTable:
+def _under_header(readings: Iterable[Iterable[NumberedCells]], names: Sequence[str]) -> AnswerTable:
     """The header is the first row that names every claim."""
     nearest: list[str] = []
     for rows in map(iter, readings):
@@ -94,7 +94,7 @@ def _under_header(readings: Iterable[Iterable[Row]], names: Sequence[str]) -> An
     raise InputError(f"no column is named {quoted(lacking)}, as a claim of the key is; the columns are {found}")
 
 
-def _first_rows(rows: Iterator[Row]) -> Iterator[list[str]]:
+def _first_rows(rows: Iterator[NumberedCells]) -> Iterator[list[str]]:
     try:
         yield from (cells for _, cells in islice(rows, SAMPLE))
     except InputError:  # Under the wrong delimiter, quotes seem misplaced.

@@ -22,7 +22,7 @@ from shatterkit.answer_keys.verdicts import ClaimedValue
 from shatterkit.classes.class_names import as_class
 from shatterkit.classes.hypothesis_class import HypothesisClass
 from shatterkit.classes.sizes import read_let
-from shatterkit.errors import InputError, unknown, whole_number
+from shatterkit.errors import InputError, placed_at, unknown, whole_number
 from shatterkit.files.family_files import FAMILY_FILES
 from shatterkit.files.inline_points import named_points
 from shatterkit.files.point_sources import PointsLike, as_points, names_file
@@ -84,10 +84,8 @@ def _with_usual_keys(table: ClaimTable) -> ClaimTable:
 def _own_timeout(given: ClaimTable) -> float | None:
     if "timeout" not in given:
         return None
-    try:
+    with placed_at("timeout"):
         seconds = as_number(given["timeout"])
-    except InputError as error:
-        raise InputError(f"timeout: {error}") from None
     if seconds <= 0:
         raise InputError(f"timeout must be a positive number of seconds, not {quoted(given['timeout'])}")
     return float(min(max(seconds, _SHORTEST_TIMEOUT), _LONGEST_TIMEOUT))

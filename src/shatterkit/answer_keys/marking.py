@@ -22,7 +22,7 @@ from shatterkit.answer_keys.key_reading import CLAIM_FIELDS, read_claim
 from shatterkit.answer_keys.posed_questions import FaultyQuestion
 from shatterkit.answer_keys.settling import Settlement, settle
 from shatterkit.answer_keys.verdicts import Verdict
-from shatterkit.errors import InputError, Undecided, in_answer_key
+from shatterkit.errors import InputError, Undecided, in_answer_key, placed_at
 from shatterkit.results import Report, ReportTable, Result, Status
 from shatterkit.runtime.output_files import FilePath, reserving
 from shatterkit.runtime.work import DEFAULT_TIMEOUT, limits, progress
@@ -178,11 +178,8 @@ class _Marker:
     def __init__(self, name: str, table: ClaimTable, folder: Path, timeout: float | None, allow_plugins: bool) -> None:
         self.name, self.timeout = name, timeout
         self.judge = cache(self._judge)
-        try:
-            with limits(timeout):
-                self.claim = read_claim(table, folder, allow_plugins, needs_answer=False)
-        except InputError as error:
-            raise type(error)(f"{name} of the key: {error}") from None
+        with placed_at(f"{name} of the key"), limits(timeout):
+            self.claim = read_claim(table, folder, allow_plugins, needs_answer=False)
 
     def fault_in_key(self) -> CheckedClaim | None:
         if not self.claim.parts:

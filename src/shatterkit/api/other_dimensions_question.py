@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from shatterkit.classes.class_names import ClassLike
-from shatterkit.errors import InputError, argument
+from shatterkit.errors import InputError, argument, placed_at
 from shatterkit.files.point_sources import PointsLike
 from shatterkit.files.read_options import ReadOptions
 from shatterkit.files.value_reader import ValuesLike, as_values
@@ -75,10 +75,8 @@ def dimensions(
 
 
 def _positive(margin: NumberLike) -> Fraction:
-    try:
+    with placed_at(argument("margin")):
         distance = as_number(margin)
-    except InputError as error:
-        raise type(error)(f"{argument('margin')}: {error}") from None
     if distance <= 0:
         raise InputError(f"{argument('margin')} must be positive, not {shortened(distance)}; pseudo has no margin")
     return distance

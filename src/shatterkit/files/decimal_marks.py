@@ -10,6 +10,11 @@ from shatterkit.wording import quoted
 _GROUPED = re.compile(r"\W?[1-9]\d{0,2}[.,]\d{3}")
 
 
+def is_number(cell: str) -> bool:
+    """Is it meant as one, with either mark?"""
+    return looks_numeric(_with_point(cell))
+
+
 class DecimalMarks:
     """Watches the coordinates of one table, which may use one mark throughout.
 
@@ -43,7 +48,7 @@ class DecimalMarks:
 
     def _learn(self, mark: str, cells: Sequence[str], place: Callable[[int], str]) -> None:
         for index, cell in enumerate(cells):
-            if mark in cell and looks_numeric(_with_point(cell)):
+            if mark in cell and is_number(cell):
                 self._first.setdefault(mark, (place(index), cell))
                 if mark in self._decimal or not _GROUPED.fullmatch(cell):
                     self._decimal.add(mark)

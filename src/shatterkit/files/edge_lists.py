@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from shatterkit.errors import InputError, argument
 from shatterkit.files.column_roles import selected_columns
+from shatterkit.files.decimal_marks import is_number
 from shatterkit.files.edge_text import Codes, EdgeText, VertexCodes, captured
 from shatterkit.files.element_names import QUOTED, ElementName, names_in, unquoted
 from shatterkit.files.first_rows import counts_from
@@ -20,7 +21,7 @@ from shatterkit.files.name_tables import (
     split_cells,
 )
 from shatterkit.files.read_options import ReadOptions
-from shatterkit.files.sheets import SAMPLE, SPREADSHEET_ERROR, Row, with_plain_comments
+from shatterkit.files.sheets import SAMPLE, SPREADSHEET_ERROR, Row, up_to, with_plain_comments
 from shatterkit.runtime.work import in_time
 from shatterkit.syntax.numerals import looks_numeric
 from shatterkit.wording import counted, quoted
@@ -44,14 +45,15 @@ _LIKE_A_NUMBER = r"(?=\S*?(?i:\d|nan|inf))"
 
 def sample_table(text: EdgeText, options: ReadOptions) -> NameTable:
     """The first rows, or all of them if they may be an adjacency matrix."""
-    head = list(_first_lines(text.lines()))
+    head = _first_lines(text.lines())
     rows = _table(head, has_header=False).rows
     if not rows:
         raise InputError("it holds no graph; write one edge a line, like 0 1")
-    if options.format == "adjacency" or 2 * len(rows[-1][1]) > _SAMPLE_ROWS:
+    if options.format == "adjacency" or 2 * len(rows[-1].cells) > _SAMPLE_ROWS:
         check_characters(len(text), MAX_CHARACTERS)
         return _table(text.lines(), options.header)
-    return _table([*head, *_telling_lines(text, head[-1][0] + 1, rows[0][1][:2])], options.header)
+    last_number, _ = head[-1]
+    return _table([*head, *_telling_lines(text, last_number + 1, rows[0].cells[:2])], options.header)
 
 
 def _telling_lines(text: EdgeText, first: int, first_cells: list[str]) -> list[NumberedLine]:
@@ -68,14 +70,11 @@ def _telling_lines(text: EdgeText, first: int, first_cells: list[str]) -> list[N
     return sorted(found)
 
 
-def _first_lines(lines: Iterable[NumberedLine]) -> Iterator[NumberedLine]:
-    rows = 0
-    for number, line in lines:
-        yield number, line
-        if line.strip(" \t\n;,") and not with_plain_comments(line).startswith("# "):
-            rows += 1
-        if rows == _SAMPLE_ROWS:
-            return
+def _first_lines(lines: Iterator[NumberedLine]) -> list[NumberedLine]:
+    def is_row(line: str) -> bool:
+        return bool(line.strip(" \t\n;,")) and not with_plain_comments(line).startswith("# ")
+
+    return up_to(_SAMPLE_ROWS, lines, lambda numbered: is_row(numbered[1]))
 
 
 def _table(lines: Iterable[NumberedLine], has_header: bool | None) -> NameTable:
@@ -87,7 +86,7 @@ class EdgeColumns:
     """Those that hold the graph. The first two are the ends, and a third that nobody chose must be a weight."""
 
     def __init__(self, table: NameTable, options: ReadOptions) -> None:
-        self.width = len(table.header or table.rows[0][1])
+        self.width = len(table.header or table.rows[0].cells)
         if options.columns is not None:
             self.indices = selected_columns(options.columns, table.header, self.width)
         else:
@@ -109,7 +108,7 @@ class EdgeColumns:
         if self.has_weights:
             self._check_weights([number for number, _ in rows], chosen)
         for (number, _), cells in zip(rows, chosen, strict=True):
-            if len(ends := names_in((number, cells[:2]))) < 2:
+            if len(ends := names_in(Row(number, cells[:2]))) < 2:
                 names = counted(len(ends), "name")
                 raise InputError(f"row {number} has {names}; write an edge, or a lone vertex v as v v")
 
@@ -121,7 +120,7 @@ class EdgeColumns:
                 f"row {numbers[0]} has {len(self.indices)} values; write one edge on each line, or {choose}"
             )
         for number, cells in zip(numbers, rows, strict=True):
-            if not looks_numeric(unquoted(cells[2]).replace(",", ".")):
+            if not is_number(unquoted(cells[2])):
                 raise InputError(f"row {number} has no weight; write one on every line or on none, or {choose}")
         firsts, seconds, weights = ([unquoted(cells[place]) for cells in rows[:SAMPLE]] for place in range(3))
         is_numbered = len(firsts) > 2 and (counts_from(0, firsts) or counts_from(1, firsts))
@@ -159,7 +158,7 @@ def read_edges(text: EdgeText, sample: NameTable, columns: EdgeColumns) -> tuple
         columns.check(_table([(number, line)], has_header=False).rows)
         return InputError(f"row {number}: {quoted(line.strip())} is not written like the first rows; write all alike")
 
-    return vertices.numbered(text.read(sample.rows[0][0], codes, refusal))
+    return vertices.numbered(text.read(sample.rows[0].number, codes, refusal))
 
 
 def _plain(line: str) -> str:

@@ -35,13 +35,13 @@ _NOT_NAMES = {
 def names_in(row: Row) -> list[ElementName]:
     """The names in the cells that are not empty. Whole numbers become integers.
 
-    >>> names_in((1, ["7.0", "07", "", '"New York"']))
+    >>> names_in(Row(1, ["7.0", "07", "", '"New York"']))
     [7, '07', 'New York']
     """
     try:
-        return [name for name in map(_remembered_name, row[1]) if name != ""]
+        return [name for name in map(_remembered_name, row.cells) if name != ""]
     except InputError as error:
-        raise InputError(f"row {row[0]}: {error}; quote it if it is a name") from None
+        raise InputError(f"row {row.number}: {error}; quote it if it is a name") from None
 
 
 def name_of(text: str) -> ElementName:

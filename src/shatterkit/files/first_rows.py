@@ -14,7 +14,7 @@ _MOST_COUNTS = 3
 def header_or_data(row: Row, header: str, otherwise: str = "data") -> InputError:
     """The refusal of a row, with its two readings."""
     return InputError(
-        f"row {row[0]} ({quoted(' '.join(row[1]).strip())}) may be {header}, or {otherwise}; "
+        f"row {row.number} ({quoted(' '.join(row.cells).strip())}) may be {header}, or {otherwise}; "
         f"choose with {argument('header', True)} or {argument('header', False)}"
     )
 
@@ -25,16 +25,16 @@ def counts_from(first: int, cells: Sequence[str]) -> bool:
 
 def check_column_numbers(row: Row, below: Iterable[Row]) -> list[str]:
     """pandas heads unnamed columns 0, 1, …. Above whole numbers alone that is data, which deserves a note."""
-    if not counts_from(0, row[1]):
+    if not counts_from(0, row.cells):
         return []
     if not all(_WHOLE.fullmatch(cell) for _, cells in below for cell in cells):
         raise header_or_data(row, "the header that pandas gives unnamed columns")
-    return [f"row {row[0]} is read as data, not as a header"]
+    return [f"row {row.number} is read as data, not as a header"]
 
 
 def claimed_counts(row: Row) -> list[int]:
     """The numbers of a row that is written as a line of counts would be."""
-    cells = row[1]
+    cells = row.cells
     if len(cells) <= _MOST_COUNTS and all(re.fullmatch("[0-9]{1,18}", cell) for cell in cells):
         return list(map(int, cells))
     return []

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import BinaryIO
 
-from shatterkit.errors import InputError, LimitError, OutOfTime
+from shatterkit.errors import InputError, LimitError, OutOfTime, placed_at
 from shatterkit.runtime.output_files import FilePath, protect_input
 from shatterkit.runtime.work import check_time
 
@@ -39,15 +39,13 @@ def extension(path: FilePath) -> str:
 def opened(path: FilePath) -> Iterator[BinaryIO]:
     """The unpacked bytes of a file, or of standard input for `-`. Every error in the block gains the file's name."""
     try:
-        with ExitStack() as stack:
+        with placed_at(file_name(path)), ExitStack() as stack:
             stream = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
             protect_input(stream)
             check_bytes(0 if path == "-" else os.path.getsize(path))
             if unpacker := _UNPACKERS.get(os.path.splitext(path)[1].lower()):
                 stream = stack.enter_context(import_module(unpacker).open(stream))
             yield stream
-    except InputError as error:
-        raise type(error)(f"{file_name(path)}: {error}") from None
     except UnicodeDecodeError:
         raise InputError(f"{file_name(path)} is not UTF-8 text; save it as UTF-8") from None
     except (EOFError, zlib.error):

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import islice
 from typing import BinaryIO
 
 import numpy as np
@@ -17,7 +16,7 @@ from shatterkit.files.column_roles import data_columns, selected_columns
 from shatterkit.files.number_tables import number_table
 from shatterkit.files.raw_table import BATCH_CELLS, Column, RawTable, first_batch
 from shatterkit.files.read_options import ReadOptions
-from shatterkit.files.sheets import Row, Sheet, without_margin
+from shatterkit.files.sheets import Row, Sheet
 from shatterkit.files.table_formats import FORMATS, read_array, table_format
 from shatterkit.points.labels import sign_of
 from shatterkit.runtime.output_files import FilePath
@@ -43,11 +42,8 @@ def matrix_family(stream: BinaryIO, path: FilePath, options: ReadOptions) -> Fam
         return Family.from_array(read_array(stream))
     sheet = read(stream)
     if isinstance(sheet, Sheet):
-        rows = without_margin(sheet.rows)
-        head = list(islice(rows, _HEAD_ROWS))
-        sheet = replace(sheet, rows=chain(head, rows))
         titles = 1 if options.header else 0
-        words = [cells[0].translate(MINUS_SIGNS) for _, cells in head[titles:] if len(cells) == 1]
+        words = [cells[0].translate(MINUS_SIGNS) for _, cells in sheet.head[titles:_HEAD_ROWS] if len(cells) == 1]
         if string := next(filter(_STRING.fullmatch, words), None):
             options.allow_only("rows like +-+", "format", "header")
             return _family(_strings(islice(sheet.rows, titles, None), len(string)), len(string))

@@ -9,7 +9,7 @@ from shatterkit.errors import InputError
 from shatterkit.files.column_roles import data_columns, is_row_name, name_pattern
 from shatterkit.files.element_names import QUOTED, are_atoms, unquoted, words_of
 from shatterkit.files.first_rows import check_column_numbers, check_counts, header_or_data, with_corner
-from shatterkit.files.sheets import SAMPLE, Row, sheet_of, with_plain_comments, without_margin
+from shatterkit.files.sheets import SAMPLE, NumberedCells, Row, with_plain_comments, without_comments, without_margin
 from shatterkit.records import record
 from shatterkit.runtime.work import in_time
 from shatterkit.syntax.numerals import looks_numeric
@@ -46,7 +46,7 @@ def name_table(text: Iterable[NumberedLine], has_header: bool | None, has_column
     r"""Split lines into names, and take off a header. Edges have columns, and sets do not.
 
     >>> name_table(enumerate(["whole milk,eggs\n", "# a comment\n", "{a b}\n"], 1), None, has_columns=False).rows
-    [(1, ['whole milk', 'eggs']), (3, ['a', 'b'])]
+    [Row(number=1, cells=['whole milk', 'eggs']), Row(number=3, cells=['a', 'b'])]
     """
     rows, bracketed = _rows(text)
     if not rows:
@@ -54,7 +54,7 @@ def name_table(text: Iterable[NumberedLine], has_header: bool | None, has_column
     notes: list[str] = []
     if has_header is None:
         has_header = _starts_with_header(rows, bracketed, has_columns)
-        if not has_header and rows[0][0] not in bracketed and len(rows) > 1:
+        if not has_header and rows[0].number not in bracketed and len(rows) > 1:
             notes = check_column_numbers(rows[0], without_quotes(rows[1:SAMPLE]))
     if not has_header:
         return NameTable(None, rows, bracketed, notes)
@@ -66,7 +66,7 @@ def name_table(text: Iterable[NumberedLine], has_header: bool | None, has_column
 def check_not_counted(table: NameTable, has_header: bool | None, rows_below: int, names_below: int) -> None:
     """Refuse a first row that counts the rows below it, and the distinct names in them."""
     first = table.rows[0]
-    if has_header is None and table.header is None and first[0] not in table.bracketed:
+    if has_header is None and table.header is None and first.number not in table.bracketed:
         check_counts(first, rows_below, range(names_below, MAX_CHARACTERS))
 
 
@@ -76,16 +76,17 @@ def _rows(text: Iterable[NumberedLine]) -> tuple[list[Row], set[int]]:
     has_hashed_names = any(_HASHED_NAME.search(line, 1) for line in hashed)
     bracketed: list[Row] = []
 
-    def plain() -> Iterator[Row]:
+    def plain() -> Iterator[NumberedCells]:
         for number, line in in_time(lines):
             if (inside := inside_brackets(line)) is not None:
                 cells = split_cells(inside)
-                bracketed.append((number, [cell for cell in map(str.strip, cells) if cell]))
+                bracketed.append(Row(number, [cell for cell in map(str.strip, cells) if cell]))
             else:
                 yield number, split_cells(line)
 
-    kept = list(sheet_of(plain(), has_hashed_names=has_hashed_names).rows)
-    rows = sorted([*kept, *bracketed]) if bracketed else list(without_margin(iter(kept)))
+    kept, _ = without_comments(plain(), has_hashed_names)
+    rows = list(kept)  # Only now is `bracketed` complete.
+    rows = sorted([*rows, *bracketed]) if bracketed else list(without_margin(iter(rows)))
     return _split_at_spaces(rows), {number for number, _ in bracketed}
 
 
@@ -107,7 +108,9 @@ def split_cells(line: str) -> list[str]:
     """Split at the line's own delimiter, outside quotes."""
     if (delimiter := delimiter_of(line)) is None:
         return [line]
-    starts = [0, *accumulate(len(cell) + 1 for cell in _without_quoted_text(line).split(delimiter))]
+    if (bare := _without_quoted_text(line)) == line:
+        return line.split(delimiter)
+    starts = [0, *accumulate(len(cell) + 1 for cell in bare.split(delimiter))]
     return [line[start : end - 1] for start, end in pairwise(starts)]
 
 
@@ -182,11 +185,13 @@ def _has_words(cells: list[str]) -> bool:
 
 
 def without_quotes(rows: Iterable[Row]) -> list[Row]:
-    return [(number, list(map(unquoted, cells))) for number, cells in rows]
+    return [Row(number, list(map(unquoted, cells))) for number, cells in rows]
 
 
 def columns_of_names(table: NameTable) -> list[int]:
     """The columns that do not name the rows."""
     sample = without_quotes(table.rows[:SAMPLE])
-    width = len(table.header or sample[0][1])
-    return data_columns(table.header, range(width), lambda index: ["".join(row[index:][:1]) for _, row in sample])
+    width = len(table.header or sample[0].cells)
+    return data_columns(
+        table.header, range(width), lambda index: [row[index] if index < len(row) else "" for _, row in sample]
+    )

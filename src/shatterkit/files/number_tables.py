@@ -16,7 +16,7 @@ from shatterkit.files.first_rows import (
     with_corner,
 )
 from shatterkit.files.raw_table import RawTable, batches
-from shatterkit.files.sheets import SAMPLE, Row, Sheet, without_margin
+from shatterkit.files.sheets import Row, Sheet
 from shatterkit.syntax.numerals import looks_numeric
 from shatterkit.wording import counted
 
@@ -29,21 +29,19 @@ def number_table(sheet: Sheet | RawTable, has_header: bool | None) -> RawTable:
         if has_header is not None and has_header != bool(sheet.header):
             raise InputError(f"{argument('header', has_header)} applies only to text files and workbooks")
         return sheet
-    rest = without_margin(sheet.rows)
-    head = list(islice(rest, SAMPLE))
-    start = _first_data_row(head)
-    above, data = head[:start], head[start:]
+    start = _first_data_row(sheet.head)
+    above, data = sheet.head[:start], sheet.head[start:]
     if not data:
         return RawTable(0, ())
-    width = len(data[0][1])
+    width = len(data[0].cells)
     notes = list(sheet.notes)
     header = None
     if has_header is not False and (named := _header_row(above, width)):
         header = _names(named, data, sheet.delimiter)
     if header and named:
-        strays = [row for row in above if row[0] > named[0] and not _is_remark(row[1], width)]
+        strays = [row for row in above if row.number > named.number and not _is_remark(row.cells, width)]
     else:
-        strays = [row for row in above if not _is_title(row[1], width, has_header)]
+        strays = [row for row in above if not _is_title(row.cells, width, has_header)]
     if skipped := len(above) - len(strays) - bool(header):
         notes.append(f"{counted(skipped, 'title row')} skipped")
     if not header and has_header is not False:
@@ -51,10 +49,10 @@ def number_table(sheet: Sheet | RawTable, has_header: bool | None) -> RawTable:
 
     # Names in a comment may be chance words, and so settle nothing about the row below them.
     is_settled = header is not None and (bool(named) or all(map(_has_role, header)) or bool(_claims(header)))
-    rows: Iterator[Row] = chain(strays, data, rest)
+    rows: Iterator[Row] = chain(strays, islice(sheet.rows, start, None))
     if has_header and not is_settled and (not header or _may_be_header(data[0])):
         number, first = next(rows)
-        width = len(data[:2][-1][1])
+        width = len(data[1].cells) if len(data) > 1 else width
         header = first if len(first) == width and _names_columns(first, is_header=True) else None
         notes.append(f"row {number} is the header")
     elif has_header is None and not is_settled:
@@ -85,7 +83,7 @@ def _first_data_row(head: list[Row]) -> int:
     usual = Counter(filter(None, reversed(shapes))).most_common(1)
     if not usual:
         return min(1, len(head))
-    has_digits = any(map(looks_numeric, head[-1][1]))
+    has_digits = any(map(looks_numeric, head[-1].cells))
     for index, (shape, (_, cells)) in enumerate(zip(shapes, head, strict=True)):
         if has_digits and set(cells) == {"-"}:  # A row of units, not of labels.
             continue
@@ -109,19 +107,19 @@ def _header_row(above: list[Row], width: int) -> Row | None:
         fits = len(cells) == width
         return fits and any(map(_has_role, filter(None, cells))), fits, not _is_remark(cells, width), number
 
-    return max((row for row in above if _names_columns(row[1])), key=likeness, default=None)
+    return max((row for row in above if _names_columns(row.cells)), key=likeness, default=None)
 
 
 def _names(row: Row, data: list[Row], delimiter: str) -> list[str] | None:
     """None if the row is a title after all."""
-    names, width = with_corner(row[1], data), len(data[0][1])
+    names, width = with_corner(row.cells, data), len(data[0].cells)
     if len(names) == width or (len(names) > width and delimiter != " "):
         return names
     if len(names) == 1 and (width > 2 or " " in names[0]):
         return None
     if len(names) == width - 1 or delimiter != " ":
         raise InputError(
-            f"row {row[0]} has {counted(len(names), 'name')} but row {data[0][0]} has {width} values; "
+            f"row {row.number} has {counted(len(names), 'name')} but row {data[0].number} has {width} values; "
             "name every column, or start a title with #"
         )
     return None
@@ -142,9 +140,9 @@ def _is_title(cells: list[str], width: int, has_header: bool | None) -> bool:
 
 def _comment_header(sheet: Sheet, first: Row, has_header: bool | None) -> list[str] | None:
     """A comment with a name for each column. Between spaces it may be prose, which must not claim a column."""
-    if not sheet.comment or len(sheet.comment[1]) != len(first[1]) or not _names_columns(sheet.comment[1]):
+    if not sheet.comment or len(sheet.comment.cells) != len(first.cells) or not _names_columns(sheet.comment.cells):
         return None
-    names = sheet.comment[1]
+    names = sheet.comment.cells
     claims = _claims(names)
     are_usual = len(names) > 1 and all(map(_has_role, names))
     end_in_labels = len(names) > 2 and claims == [len(names) - 1]
@@ -156,7 +154,7 @@ def _comment_header(sheet: Sheet, first: Row, has_header: bool | None) -> list[s
 
 
 def _may_be_header(row: Row) -> bool:
-    return bool(claimed_counts(row)) or counts_from(0, row[1])
+    return bool(claimed_counts(row)) or counts_from(0, row.cells)
 
 
 def _check_first_row(data: list[Row]) -> list[str]:
@@ -166,7 +164,7 @@ def _check_first_row(data: list[Row]) -> list[str]:
         raise InputError(f"row {number} may be one point or several; put one on each line, with decimal points")
     if not below:
         return []
-    counts, width = claimed_counts(first), len(below[0][1])
+    counts, width = claimed_counts(first), len(below[0].cells)
     if counts and len(counts) < width and counts[1:] in ([], [width]):
         raise InputError(f"row {number} is too short; if it is a line of counts, give {argument('header', True)}")
     return check_column_numbers(first, below)

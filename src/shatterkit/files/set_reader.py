@@ -61,7 +61,7 @@ def _without_row_names(table: NameTable) -> Iterable[Row]:
     if not table.header or table.bracketed:
         return table.rows
     skipped = {*range(len(table.header))} - {*columns_of_names(table)}
-    return ((number, [cell for i, cell in enumerate(cells) if i not in skipped]) for number, cells in table.rows)
+    return (Row(number, [cell for i, cell in enumerate(cells) if i not in skipped]) for number, cells in table.rows)
 
 
 def _check_cells_are_elements(table: NameTable, sets: list[list[ElementName]]) -> None:

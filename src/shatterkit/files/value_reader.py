@@ -4,18 +4,17 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shatterkit.errors import InputError
+from shatterkit.errors import InputError, placed_at
 from shatterkit.exact.arrays import Indices
 from shatterkit.families.value_matrix import Cell, ValueMatrix
 from shatterkit.files.column_roles import data_columns, is_axis_name, is_row_name, name_pattern, selected_columns
-from shatterkit.files.decimal_marks import DecimalMarks
+from shatterkit.files.decimal_marks import DecimalMarks, is_number
 from shatterkit.files.first_rows import counts_from, header_or_data, with_corner
 from shatterkit.files.input_streams import file_name, opened
 from shatterkit.files.label_column import label_meaning
@@ -23,7 +22,7 @@ from shatterkit.files.number_tables import number_table
 from shatterkit.files.point_sources import names_file
 from shatterkit.files.raw_table import Column, RawTable, batches, first_batch, python_values, table_of
 from shatterkit.files.read_options import ReadOptions
-from shatterkit.files.sheets import SAMPLE, SPREADSHEET_ERROR, Row, Sheet, sheet_of, without_margin
+from shatterkit.files.sheets import SPREADSHEET_ERROR, Row, Sheet, sheet_of
 from shatterkit.files.table_formats import table_format
 from shatterkit.points.numbers import as_number
 from shatterkit.runtime.output_files import FilePath
@@ -83,25 +82,24 @@ def _table(sheet: Sheet | RawTable, has_header: bool | None) -> RawTable:
     """In a table of numbers, a word can only name a row or stand above the data, and none comes twice."""
     if isinstance(sheet, RawTable):
         return number_table(sheet, has_header)
-    rows = without_margin(sheet.rows)
-    head = list(islice(rows, SAMPLE))
-    sheet = replace(sheet, rows=chain(head, rows))
+    head = sheet.head
     later = (cell for _, cells in head[len(head) // 2 :] for cell in cells[1:] or cells)
-    words = Counter(cell for _, cells in head for cell in set(cells) if cell and not _is_number(cell))
+    words = Counter(cell for _, cells in head for cell in set(cells) if cell and not is_number(cell))
     if words.keys().isdisjoint(later) and max(words.values(), default=1) == 1:
         return number_table(sheet, has_header)
-    return _word_table(sheet, head, has_header)
+    return _word_table(sheet, has_header)
 
 
-def _word_table(sheet: Sheet, head: list[Row], has_header: bool | None) -> RawTable:
+def _word_table(sheet: Sheet, has_header: bool | None) -> RawTable:
+    head = sheet.head
     width = max(len(cells) for _, cells in head[len(head) // 2 :])
     titles = 0
-    while len(head[titles][1]) == 1 < width and _is_new(head[titles], head[titles + 1 :]):
+    while len(head[titles].cells) == 1 < width and _is_new(head[titles], head[titles + 1 :]):
         titles += 1
     first, *below = head[titles:]
     if has_header is None:
         has_header = _starts_with_header(first, below)
-    header = with_corner(first[1], below) if has_header else None
+    header = with_corner(first.cells, below) if has_header else None
     width = len(header) if header else width
     rows = islice(sheet.rows, titles + bool(header), None)
     notes = [*sheet.notes, *([f"{counted(titles, 'title row')} skipped"] if titles else [])]
@@ -110,10 +108,10 @@ def _word_table(sheet: Sheet, head: list[Row], has_header: bool | None) -> RawTa
 
 def _starts_with_header(first: Row, below: list[Row]) -> bool:
     """A first row is data if its values recur below. Otherwise it is a header, or may be one."""
-    names = first[1]
+    names = first.cells
     if is_row_name(names[0]):
         return True
-    if not _is_new(first, below) or (all(map(_is_number, names)) and not counts_from(0, names)):
+    if not _is_new(first, below) or (all(map(is_number, names)) and not counts_from(0, names)):
         return False
     if all(map(is_axis_name, names[1:] or names)):
         return True
@@ -122,7 +120,7 @@ def _starts_with_header(first: Row, below: list[Row]) -> bool:
     # The first column may name the rows.
     for start in (0, 1):
         values = (cell for _, cells in below for cell in cells[start:])
-        if not _is_number(names[-1]) and _is_series(names[start:], values):
+        if not is_number(names[-1]) and _is_series(names[start:], values):
             return True
     raise header_or_data(first, "a header")
 
@@ -135,20 +133,16 @@ def _is_series(names: Sequence[str], others: Iterable[str]) -> bool:
 
 def _is_new(row: Row, below: list[Row]) -> bool:
     """Do most of its values occur nowhere below?"""
-    return 2 * len({*row[1]}.difference(*(cells for _, cells in below))) > len(row[1])
-
-
-def _is_number(cell: str) -> bool:
-    return looks_numeric(cell.replace(",", "."))
+    return 2 * len({*row.cells}.difference(*(cells for _, cells in below))) > len(row.cells)
 
 
 def _has_row_names(columns: Sequence[Column]) -> bool:
     """Is the first column of words that occur nowhere else, beside numbers or in a series?"""
     first, *others = map(_texts, columns)
     rest = set(chain.from_iterable(others))
-    if not rest or len(set(first) - rest) < len(first) or any(map(_is_number, first)):
+    if not rest or len(set(first) - rest) < len(first) or any(map(is_number, first)):
         return False
-    return _is_series(first, rest) or all(map(_is_number, rest))
+    return _is_series(first, rest) or all(map(is_number, rest))
 
 
 def _texts(column: Column) -> list[str]:
@@ -191,10 +185,8 @@ class _CellCodes:
             word = str(label_meaning(text))
             self._word_places.setdefault(word, place)
             return word
-        try:
+        with placed_at(place):
             return as_number(text)
-        except InputError as error:
-            raise type(error)(f"{place}: {error}") from None
 
     def in_order(self) -> tuple[list[Cell], Indices]:
         """The values, and the place among them of each code."""

@@ -7,12 +7,11 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
 from typing import TYPE_CHECKING, BinaryIO
 
 from shatterkit.errors import InputError
 from shatterkit.files.input_streams import check_bytes, parsed_by_library, whole
-from shatterkit.files.sheets import SAMPLE, Row, Sheet, sheet_of
+from shatterkit.files.sheets import NumberedCells, Sheet, sheet_of
 from shatterkit.runtime.work import check_time
 from shatterkit.wording import quoted
 
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from openpyxl import Workbook
 
 _DAMAGED = "it is not an xlsx workbook, or it is damaged; save it again"
+_VALUE = re.compile(r"\W?\d[\d.,/eE+-]*|True|False")
 _UNCALCULATED = re.compile(rb"""fullCalcOnLoad=["'](1|true)|calcOnSave=["'](0|false)""")
 
 
@@ -28,13 +28,12 @@ def workbook_sheet(stream: BinaryIO) -> Sheet:
     tabs = worksheets(stream)
     for tab, rows in tabs:
         sheet = sheet_of(rows)
-        head = list(islice(sheet.rows, SAMPLE))
-        if any(re.fullmatch(r"\W?\d[\d.,/eE+-]*|True|False", cell) for _, cells in head for cell in cells):
-            return replace(sheet, rows=chain(head, sheet.rows), notes=[f"sheet {quoted(tab)}"] if len(tabs) > 1 else [])
-    return Sheet(iter(()))
+        if any(_VALUE.fullmatch(cell) for row in sheet.head for cell in row.cells):
+            return replace(sheet, notes=[f"sheet {quoted(tab)}"] if len(tabs) > 1 else [])
+    return sheet_of([])
 
 
-def worksheets(stream: BinaryIO, keeps_formulas: bool = False) -> list[tuple[str, Iterator[Row]]]:
+def worksheets(stream: BinaryIO, keeps_formulas: bool = False) -> list[tuple[str, Iterator[NumberedCells]]]:
     """The name and the rows of each; a hidden one has no rows.
 
     A formula with no saved value is refused, unless it `keeps_formulas` as their text.
@@ -55,7 +54,9 @@ def worksheets(stream: BinaryIO, keeps_formulas: bool = False) -> list[tuple[str
     return [(tab.title, _rows(typed, saved, tab.title, is_uncalculated, keeps_formulas)) for tab in typed.worksheets]
 
 
-def _rows(typed: Workbook, saved: Workbook, tab: str, is_uncalculated: bool, keeps_formulas: bool) -> Iterator[Row]:
+def _rows(
+    typed: Workbook, saved: Workbook, tab: str, is_uncalculated: bool, keeps_formulas: bool
+) -> Iterator[NumberedCells]:
     """A writer that calculates nothing saves no value for a formula, or 0."""
     if typed[tab].sheet_state != "visible":
         return

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from shatterkit.errors import InputError, LimitError, argument
+from shatterkit.errors import InputError, LimitError, argument, placed_at
 from shatterkit.points.numbers import as_number
 from shatterkit.records import record
 from shatterkit.syntax.numerals import looks_numeric
@@ -57,10 +57,8 @@ def read_quantity(name: str, value: object) -> Fraction:
     >>> int(read_quantity("size", "3^10")), int(read_quantity("size", "2^2^3"))
     (59049, 256)
     """
-    try:
+    with placed_at(argument(name)):
         number = _exact(value)
-    except InputError as error:
-        raise type(error)(f"{argument(name)}: {error}") from None
     if isinstance(value, bool) or not QUANTITIES[name].allows(number):
         raise InputError(f"{argument(name)} must be {QUANTITIES[name].allowed}, not {quoted(value)}")
     if name != "size" and number > LARGEST:

@@ -110,10 +110,13 @@ def test_the_implicit_bounds_solve_their_equations():
     assert 2 * n * devroye**2 == pytest.approx(4 * devroye * (1 + devroye) + log(4 * 20 * n**100))
 
 
-def test_a_size_has_one_limit_however_it_is_given():
+def test_only_a_typed_power_limits_a_size():
     assert sk.bound("finite", size=2**2**21, n=10**9).value == sk.bound("finite", size="2^2^21", n=10**9).value
+    larger = sk.bound("finite", size=2**2**23, n=10**9)
+    assert larger.value == pytest.approx(math.sqrt((2**23 * math.log(2) + math.log(40)) / 2e9))
+    assert larger.given["size"] == "2^8388608"
     with pytest.raises(sk.LimitError):
-        sk.bound("finite", size=2**2**21 + 1, n=9)
+        sk.bound("finite", size="2^2^23", n=9)
 
 
 @pytest.mark.parametrize("name", TAILS)

@@ -120,8 +120,9 @@ def _given(
     given = {key: value for key, value in quantities.items() if value is not None}
     if hypotheses is None:
         return given, None
-    wanted = "size" if "size" in find_bound(name).needs else "vc"
-    if wanted in given or wanted not in find_bound(name).needs:
+    needs = find_bound(name).needs
+    wanted = "size" if "size" in needs else "vc"
+    if wanted in given or wanted not in needs:
         in_place = f"{argument('hypotheses')} takes the place of {argument('vc')} or {argument('size')}"
         raise InputError(f"{in_place}, in a bound that uses one of them")
     from shatterkit.api.dimension_questions import vc_dimension

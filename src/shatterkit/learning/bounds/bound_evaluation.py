@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from shatterkit.errors import InputError, LimitError, argument, unknown
 from shatterkit.learning.bounds.bound_quantities import LARGEST, QUANTITIES, read_quantity
@@ -42,7 +42,9 @@ class AppliedBound(NumericResult):
 
     def statement(self) -> Report:
         bound = BOUNDS[self.name]
-        bounded = "count" if bound.is_count else "n" if bound.is_stated_for_n else "deviation"
+        bounded = "n" if bound.is_stated_for_n else "deviation"
+        if bound.is_count:
+            bounded = "count"
         yield f"Formula: {bounded} = {self.formula}"
         yield f"Given: {', '.join(f'{name} = {value}' for name, value in self.given.items())}."
         yield f"Conditions: {self.conditions}."
@@ -138,9 +140,10 @@ def evaluate(name: str, typed: Mapping[str, object]) -> BoundValue:
     if "deviation" in typed and "failure" in typed:
         failure, deviation = argument("failure"), argument("deviation")
         raise InputError(f"give {failure} to get the deviation, or {deviation} to get the failure, not both")
-    if find_bound(name).is_lower:
+    bound = find_bound(name)
+    if bound.is_lower:
         raise InputError(f"{name} says only how many examples are needed; ask for its sample size instead")
-    if find_bound(name).is_count:
+    if bound.is_count:
         return _count(_Application(name, typed, ["n"]))
     if "deviation" in typed:
         return _failure(_Application(name, typed, ["n", "deviation"]))
@@ -200,8 +203,15 @@ class _Application:
             )
         if not bound.covers(self.given):
             raise InputError(f"{name} does not hold for these quantities; its conditions are: {bound.conditions}")
-        shown = {key: _as_text(value) for key, value in values.items()}
-        self.fields = vars(AppliedBound(name, bound.subject, bound.formula, bound.conditions, bound.source, shown))
+        self.fields: dict[str, Any] = {
+            "name": name,
+            "subject": bound.subject,
+            "formula": bound.formula,
+            "conditions": bound.conditions,
+            "source": bound.source,
+            "given": {key: _as_text(value) for key, value in values.items()},
+        }
+        """Of an `AppliedBound`."""
 
     @property
     def n(self) -> int:

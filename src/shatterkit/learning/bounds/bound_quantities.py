@@ -10,7 +10,6 @@ from shatterkit.syntax.numerals import looks_numeric
 from shatterkit.wording import quoted
 
 LARGEST = 10**100
-MAX_SIZE_BITS = 2**21
 
 
 @record
@@ -63,8 +62,6 @@ def read_quantity(name: str, value: object) -> Fraction:
         raise InputError(f"{argument(name)} must be {QUANTITIES[name].allowed}, not {quoted(value)}")
     if name != "size" and number > LARGEST:
         raise LimitError(f"{argument(name)} is past the limit of 10^100")
-    if number > 1 << MAX_SIZE_BITS:
-        raise LimitError(f"{argument(name)} is past the limit of 2^{MAX_SIZE_BITS}")
     return number
 
 

@@ -52,6 +52,9 @@ class Interval:
         divisor = self.like(positive)
         return self * Interval(1 / divisor.high, 1 / divisor.low, self.bits)
 
+    def __rtruediv__(self, dividend: IntervalLike) -> Interval:
+        return self.like(dividend) / self
+
     @property
     def exact(self) -> Fraction | None:
         return self.low if self.low == self.high else None

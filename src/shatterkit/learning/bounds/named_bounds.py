@@ -67,10 +67,6 @@ def _with_growth(subject: str, formula: str, source: str, rule: Callable[..., Ta
     return Bound(subject, f"{formula}, G = vc*ln(e*n/vc)", source, rule, "0/1 loss; 1 <= vc <= n", lambda vc: vc)
 
 
-def _ln(like: Interval, value: int) -> Interval:
-    return like.like(value).ln()
-
-
 def _log_growth(n: Interval, vc: Interval) -> Interval:
     """The G of the formulas: ln (e n/vc)^vc."""
     return vc * ((n / vc).ln() + 1)
@@ -91,13 +87,17 @@ def _count(formula: Callable[[int, int], int], n: Interval, k: Interval) -> int:
 
 
 def _parrondo(n: Interval, vc: Interval) -> Gaussian:
-    inverse = n.like(1) / n
-    return Gaussian(1, _ln(n, 6) + _ln_power_plus_one(2 * n, vc) + inverse, inverse)
+    return Gaussian(1, _ln_power_plus_one(2 * n, vc) + 1 / n, factor=6, offset=1 / n)
 
 
 def _devroye(n: Interval, vc: Interval) -> Gaussian:
-    inverse = n.like(1) / (n - 2)
-    return Gaussian(n * inverse / 2, _ln(n, 4) + _ln_power_plus_one(n * n, vc) + 2 * inverse, inverse)
+    inverse = 1 / (n - 2)
+    return Gaussian(n * inverse / 2, _ln_power_plus_one(n * n, vc) + 2 * inverse, factor=4, offset=inverse)
+
+
+def _pac_vc(n: Interval, vc: Interval) -> Realizable:
+    ln2 = n.like(2).ln()
+    return Realizable(4 / ln2, 8 * vc / ln2, 13)
 
 
 def _of_problem_2_20(part: str, formula: str, rule: Callable[..., Tail]) -> Bound:
@@ -116,7 +116,7 @@ BOUNDS = {
         _ONE_CLASSIFIER,
         "width*sqrt(ln(2/failure) / (2n))",
         "Sayed, problem 64.4",
-        lambda n, width: Gaussian(width * width / 2, _ln(n, 2)),
+        lambda n, width: Gaussian(width * width / 2, factor=2),
         _WIDTH,
     ),
     "mcdiarmid": Bound(
@@ -130,14 +130,14 @@ BOUNDS = {
         "the largest error of the empirical distribution function",
         "sqrt(32*ln(8(n+1)/failure) / n)",
         "Sayed, 64.50",
-        lambda n: Gaussian(32, (8 * (n + 1)).ln()),
+        lambda n: Gaussian(32, (n + 1).ln(), factor=8),
         "real observations",
     ),
     "finite": Bound(
         _ABS_GAP,
         "sqrt(ln(2*size/failure) / (2n))",
         "Sayed, 64.110",
-        lambda n, size: Gaussian(_HALF, size.ln() + _ln(n, 2)),
+        lambda n, size: Gaussian(_HALF, size.ln(), factor=2),
         "loss in [0, 1]",
     ),
     "finite-one-sided": Bound(
@@ -165,7 +165,7 @@ BOUNDS = {
         _FITTING,
         "(4*log2(2/failure) + 8*vc*log2(13/deviation)) / deviation",
         "Blumer, Ehrenfeucht, Haussler and Warmuth; Mitchell, 7.7",
-        lambda n, vc: Realizable(n.like(4) / _ln(n, 2), 8 * vc / _ln(n, 2), n.like(13)),
+        _pac_vc,
         "0/1 loss; no errors on the sample",
         is_stated_for_n=True,
     ),
@@ -182,7 +182,7 @@ BOUNDS = {
         "the probability of any set of the class that the sample misses",
         "8*(2*vc*ln(16*e/deviation) + ln(2/failure)) / deviation",
         "Shalev-Shwartz and Ben-David, theorem 28.3",
-        lambda n, vc: Realizable(n.like(8), 16 * vc, 16 * n.like(1).exp()),
+        lambda n, vc: Realizable(8, 16 * vc, 16 * n.like(1).exp()),
         "vc >= 1, failure < 1/4",
         is_stated_for_n=True,
         covers=lambda given: given["vc"] >= 1 and 4 * given.get("failure", 0) < 1,
@@ -191,54 +191,54 @@ BOUNDS = {
         _ABS_GAP,
         "sqrt(32*(G + ln(8/failure)) / n)",
         "Sayed, 64.13 and 64.111",
-        lambda n, vc: Gaussian(32, _log_growth(n, vc) + _ln(n, 8)),
+        lambda n, vc: Gaussian(32, _log_growth(n, vc), factor=8),
     ),
     "vc-excess": _with_growth(
         _EXCESS,
         "2*sqrt(32*(G + ln(8/failure)) / n)",
         "Sayed, 64.20-22 and 64.48",
-        lambda n, vc: Gaussian(4 * 32, _log_growth(n, vc) + _ln(n, 8)),
+        lambda n, vc: Gaussian(4 * 32, _log_growth(n, vc), factor=8),
     ),
     "vc-training": _with_growth(
         "|least training error - least risk in the class|",
         "3*sqrt(32*(G + ln(8/failure)) / n)",
         "Sayed, 64.20-22",
-        lambda n, vc: Gaussian(9 * 32, _log_growth(n, vc) + _ln(n, 8)),
+        lambda n, vc: Gaussian(9 * 32, _log_growth(n, vc), factor=8),
     ),
     "vc-sauer": Bound(
         _ABS_GAP,
         "sqrt(32*ln(8*S/failure) / n), S = sum of C(n,i) over i <= vc",
         "Sayed, 64.141 with 64.86",
-        lambda n, vc: Gaussian(32, _ln(n, 8 * _count(sauer_bound, n, vc))),
+        lambda n, vc: Gaussian(32, factor=8 * _count(sauer_bound, n, vc)),
     ),
     "vc-polynomial": Bound(
         _ABS_GAP,
         "sqrt(32*(vc*ln(n+1) + ln(8/failure)) / n)",
         "Sayed, problem 64.25b",
-        lambda n, vc: Gaussian(32, vc * (n + 1).ln() + _ln(n, 8)),
+        lambda n, vc: Gaussian(32, vc * (n + 1).ln(), factor=8),
     ),
     "vc-short": _with_growth(
         _ABS_GAP,
         "sqrt(8*(G + ln(4/failure)) / n)",
         "Sayed, problem 64.25a as printed; it follows from 64.193",
-        lambda n, vc: Gaussian(8, _log_growth(n, vc) + _ln(n, 4)),
+        lambda n, vc: Gaussian(8, _log_growth(n, vc), factor=4),
     ),
     "vc-doubled": _with_growth(
         _ABS_GAP,
         "sqrt(8*(G + vc*ln(2) + ln(4/failure)) / n)",
         "Sayed, problem 64.26",
-        lambda n, vc: Gaussian(8, _log_growth(2 * n, vc) + _ln(n, 4)),
+        lambda n, vc: Gaussian(8, _log_growth(2 * n, vc), factor=4),
     ),
     "vc-lfd": Bound(
         _ABS_GAP,
         "sqrt(8*ln(4*((2n)^vc + 1)/failure) / n)",
         "Learning from Data, problem 2.12",
-        lambda n, vc: Gaussian(8, _ln_power_plus_one(2 * n, vc) + _ln(n, 4)),
+        lambda n, vc: Gaussian(8, _ln_power_plus_one(2 * n, vc), factor=4),
     ),
     "vc-rademacher-penalty": _of_problem_2_20(
         "b",
         "sqrt(2*ln(2n*(n^vc + 1)) / n) + sqrt(2*ln(1/failure) / n) + 1/n",
-        lambda n, vc: Gaussian(2, 0, (2 * ((2 * n).ln() + _ln_power_plus_one(n, vc)) / n).sqrt() + n.like(1) / n),
+        lambda n, vc: Gaussian(2, offset=(2 * ((2 * n).ln() + _ln_power_plus_one(n, vc)) / n).sqrt() + 1 / n),
     ),
     "vc-parrondo": _of_problem_2_20("c", "1/n + sqrt(1/n^2 + ln(6*((2n)^vc + 1)/failure) / n)", _parrondo),
     "vc-devroye": _of_problem_2_20(
@@ -254,7 +254,7 @@ BOUNDS = {
         _EXCESS,
         "sqrt(2G/n) + 2*sqrt(ln(2/failure) / (2n))",
         "Fukumizu",
-        lambda n, vc: Gaussian(2, _ln(n, 2), (2 * _log_growth(n, vc) / n).sqrt()),
+        lambda n, vc: Gaussian(2, factor=2, offset=(2 * _log_growth(n, vc) / n).sqrt()),
     ),
     "vc-one-sided": _with_growth(
         _GAP,
@@ -266,48 +266,48 @@ BOUNDS = {
         _ABS_GAP,
         "sqrt(8*(G + ln(2/failure)/4) / n)",
         "Sayed, 64.193",
-        lambda n, vc: Gaussian(2, 4 * _log_growth(n, vc) + _ln(n, 2)),
+        lambda n, vc: Gaussian(2, 4 * _log_growth(n, vc), factor=2),
     ),
     "rademacher": Bound(
         _GAP,
         "2*complexity + width*sqrt(ln(1/failure) / (2n))",
         "Sayed, 64.182a",
-        lambda n, complexity, width: Gaussian(width * width / 2, 0, 2 * complexity),
+        lambda n, complexity, width: Gaussian(width * width / 2, offset=2 * complexity),
         f"{_WIDTH}; the expected complexity at this n",
     ),
     "rademacher-two-sided": Bound(
         _ABS_GAP,
         "2*complexity + width*sqrt(ln(2/failure) / (2n))",
         "Sayed, 64.197a",
-        lambda n, complexity, width: Gaussian(width * width / 2, _ln(n, 2), 2 * complexity),
+        lambda n, complexity, width: Gaussian(width * width / 2, factor=2, offset=2 * complexity),
         f"{_WIDTH}; the expected complexity at this n",
     ),
     "rademacher-empirical": Bound(
         _GAP,
         "2*complexity + 3*width*sqrt(ln(2/failure) / (2n))",
         "Sayed, 64.182b",
-        lambda n, complexity, width: Gaussian(9 * width * width / 2, _ln(n, 2), 2 * complexity),
+        lambda n, complexity, width: Gaussian(9 * width * width / 2, factor=2, offset=2 * complexity),
         f"{_WIDTH}; the complexity on the sample",
     ),
     "rademacher-empirical-two-sided": Bound(
         _ABS_GAP,
         "2*complexity + 3*width*sqrt(ln(4/failure) / (2n))",
         "Sayed, 64.197b",
-        lambda n, complexity, width: Gaussian(9 * width * width / 2, _ln(n, 4), 2 * complexity),
+        lambda n, complexity, width: Gaussian(9 * width * width / 2, factor=4, offset=2 * complexity),
         f"{_WIDTH}; the complexity on the sample",
     ),
     "rademacher-excess": Bound(
         _EXCESS,
         "2*complexity + 2*sqrt(ln(2/failure) / (2n))",
         "Fukumizu",
-        lambda n, complexity: Gaussian(2, _ln(n, 2), 2 * complexity),
+        lambda n, complexity: Gaussian(2, factor=2, offset=2 * complexity),
         "loss in [0, 1]; the expected complexity at this n",
     ),
     "rademacher-estimate": Bound(
         "|empirical - expected Rademacher complexity|",
         "width*sqrt(ln(2/failure) / (2n))",
         "Sayed, 64.184",
-        lambda n, width: Gaussian(width * width / 2, _ln(n, 2)),
+        lambda n, width: Gaussian(width * width / 2, factor=2),
         _WIDTH,
     ),
     "margin": Bound(

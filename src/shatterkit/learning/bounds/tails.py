@@ -15,31 +15,32 @@ class Tail(Protocol):
 
 @record
 class Gaussian:
-    """deviation = offset + √(scale · (log_factor + ln(1/failure)) / n)"""
+    """deviation = offset + √(scale · (log_size + ln(factor/failure)) / n)"""
 
     scale: IntervalLike
-    log_factor: IntervalLike = 0
+    log_size: IntervalLike = 0
+    factor: int = 1
     offset: IntervalLike = 0
 
     def deviation(self, n: Interval, failure: Interval) -> Interval:
-        return ((n.like(self.log_factor) - failure.ln()) * self.scale / n).sqrt() + self.offset
+        return (self.scale * (self.log_size + (self.factor / failure).ln()) / n).sqrt() + self.offset
 
     def log_failure(self, n: Interval, deviation: Interval) -> Interval:
         excess = (deviation - self.offset).positive_part()
-        return n.like(self.log_factor) - n * excess * excess / self.scale
+        return self.log_size + n.like(self.factor).ln() - n * excess * excess / self.scale
 
 
 @record
 class Exponential:
-    """deviation = (log_factor + ln(1/failure)) / n"""
+    """deviation = (log_size + ln(1/failure)) / n"""
 
-    log_factor: Interval
+    log_size: Interval
 
     def deviation(self, n: Interval, failure: Interval) -> Interval:
-        return (self.log_factor - failure.ln()) / n
+        return (self.log_size - failure.ln()) / n
 
     def log_failure(self, n: Interval, deviation: Interval) -> Interval:
-        return self.log_factor - n * deviation
+        return self.log_size - n * deviation
 
 
 @record
@@ -66,7 +67,7 @@ class UnionPlusOne:
     log_size: Interval
 
     def deviation(self, n: Interval, failure: Interval) -> Interval:
-        surprise = (n.like(2) / failure).ln()
+        surprise = (2 / failure).ln()
         return ((self.log_size + surprise).sqrt() + surprise.sqrt()) / (2 * n).sqrt()
 
     def log_failure(self, n: Interval, deviation: Interval) -> Interval:
@@ -79,15 +80,15 @@ class UnionPlusOne:
 class Realizable:
     """n · deviation = weight · ln(2/failure) + richness · ln(reach/deviation), which is stated as a sample size."""
 
-    weight: Interval
-    richness: Interval
-    reach: Interval
+    weight: IntervalLike
+    richness: IntervalLike
+    reach: IntervalLike
 
     def size(self, deviation: Interval, failure: Interval) -> Interval:
         return self._product(deviation, failure) / deviation
 
     def _product(self, deviation: Interval, failure: Interval) -> Interval:
-        return self.weight * (failure.like(2) / failure).ln() + self.richness * (self.reach / deviation).ln()
+        return self.weight * (2 / failure).ln() + self.richness * (self.reach / deviation).ln()
 
     def deviation(self, n: Interval, failure: Interval) -> Interval:
         """By bisection. The right side falls as the deviation rises, so any guess and its image enclose the root."""

@@ -5,7 +5,6 @@ from contextlib import suppress
 from fractions import Fraction
 
 from shatterkit.errors import InputError, LimitError
-from shatterkit.learning.bounds.bound_quantities import MAX_SIZE_BITS
 from shatterkit.points.numbers import as_number
 from shatterkit.syntax.dialects import QUANTITY
 from shatterkit.syntax.nodes import Node, Power
@@ -13,6 +12,7 @@ from shatterkit.syntax.parser import parse
 from shatterkit.syntax.spans import GrammarError
 from shatterkit.wording import quoted
 
+MAX_POWER_BITS = 2**21
 MAX_DIVISOR_BITS = 4096
 
 
@@ -30,6 +30,6 @@ def _power(node: Node) -> Fraction:
     base, exponent = _power(node.base), _power(node.exponent)
     if base.denominator != 1 or exponent.denominator != 1 or base < 1:
         raise InputError(f"{quoted(node.span.source)} is not a power of whole numbers, such as 3^10")
-    if abs(exponent) * (base.numerator - 1).bit_length() > (MAX_SIZE_BITS if exponent > 0 else MAX_DIVISOR_BITS):
+    if abs(exponent) * (base.numerator - 1).bit_length() > (MAX_POWER_BITS if exponent > 0 else MAX_DIVISOR_BITS):
         raise LimitError(f"{quoted(node.span.source)} has too many digits")
     return base**exponent.numerator

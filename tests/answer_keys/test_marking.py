@@ -155,6 +155,7 @@ def test_the_command(table, capsys):
         ({"answer": "inf", "class": "convex-sets", "witness": "circle(6)"}, "right", "shattered"),
         ({"answer": 1, "class": sk.Family.from_sets([{"a"}, {"a", "b"}]), "witness": "b"}, "right", "shattered"),
         ({"answer": 1, "class": sk.Family.from_sets([{"a"}, {"a", "b"}]), "witness": ["a"]}, "wrong", "cannot give"),
+        ({"answer": 1, "class": sk.Family.from_sets([{1}, {1, 2}]), "witness": 2}, "undecided", "must list elements"),
     ],
 )
 def test_a_witness_is_part_of_the_claim(claim, verdict, reason):

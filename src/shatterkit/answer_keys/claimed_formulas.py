@@ -1,6 +1,7 @@
 """Formulas such as `n(n+1)/2 + 1`. They are parsed and evaluated exactly, and never run as Python."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
@@ -44,7 +45,7 @@ class ClaimedFormula:
         for part in parts:
             if isinstance(part, nodes.Call | nodes.Name) and part.name in _ADVICE:
                 raise InputError(_ADVICE[part.name])
-            if isinstance(part, nodes.Call) and _usual(part.name) not in _ARGUMENT_COUNTS:
+            if isinstance(part, nodes.Call) and part.name not in _ARGUMENT_COUNTS:
                 raise unknown("name in the answer,", part.name, [*_ARGUMENT_COUNTS, "binom", "C"])
         if not all(map(_is_arithmetic, parts)):
             raise unreadable
@@ -74,9 +75,9 @@ class ClaimedFormula:
                 case nodes.Number():
                     return number(node.value)
                 case nodes.Name():
-                    return at[_usual(node.name)]
+                    return at[node.name]
                 case nodes.Call():
-                    return arithmetic[_usual(node.name)](*(value(each, at) for each in node.arguments))
+                    return arithmetic[node.name](*(value(each, at) for each in node.arguments))
                 case nodes.Unary():
                     return arithmetic[node.operator](number(0), value(node.operand, at))
                 case nodes.Power():
@@ -86,7 +87,7 @@ class ClaimedFormula:
                     if last - first >= _MOST_TERMS:
                         raise LimitError(f"a sum has over {_MOST_TERMS} terms")
                     indices = in_time(range(first, last + 1), every=1)
-                    terms = (value(node.body, {**at, _usual(node.index): number(i)}) for i in indices)
+                    terms = (value(node.body, {**at, node.index: number(i)}) for i in indices)
                     return reduce(arithmetic["+"], terms, number(0))
             assert isinstance(node, nodes.Chain)
             total = value(node.first, at)
@@ -97,38 +98,43 @@ class ClaimedFormula:
         return value(self._tree, at)
 
 
-def _usual(name: str) -> str:
-    return _SYNONYMS.get(name, name)
-
-
 def _in_usual_terms(node: nodes.Node) -> nodes.Node:
-    """With `e` as `exp(1)`, and each `sum(comb(top, i) for i in 0..last)` as `sauer(top, last)`."""
-    match node:
+    """Without synonyms, with `e` as `exp(1)`, and with `sum(comb(top, i) for i in 0..last)` as `sauer(top, last)`."""
+    match node := nodes.with_parts_changed(node, _in_usual_terms):
         case nodes.Name(name="e"):
             return nodes.Call(node.span, "exp", (nodes.Number(node.span, Fraction(1), "1"),), ())
+        case nodes.Name() | nodes.Call() if node.name in _SYNONYMS:
+            return replace(node, name=_SYNONYMS[node.name])
+        case nodes.Aggregate():
+            return _as_sauer(replace(node, index=_SYNONYMS.get(node.index, node.index)))
+    return node
+
+
+def _as_sauer(total: nodes.Aggregate) -> nodes.Node:
+    match total:
         case nodes.Aggregate(
             name="sum",
-            body=nodes.Call(arguments=(top, nodes.Name(name=index))) as term,
+            body=nodes.Call(name="comb", arguments=(top, nodes.Name(name=total.index) as index)),
             range=nodes.Range(first=nodes.Number(value=0), last=last),
-        ) if _usual(term.name) == "comb" and index == node.index and term.arguments[1] not in nodes.walk(top):
-            node = nodes.Call(node.span, "sauer", (top, last), ())
-    return nodes.with_parts_changed(node, _in_usual_terms)
+        ) if index not in nodes.walk(top):
+            return nodes.Call(total.span, "sauer", (top, last), ())
+    return total
 
 
 def _free_variables(node: nodes.Node) -> set[str]:
     if isinstance(node, nodes.Name):
-        return {_usual(node.name)}
+        return {node.name}
     if isinstance(node, nodes.Aggregate):
-        return _free_variables(node.body) - {_usual(node.index)} | _free_variables(node.range)
+        return _free_variables(node.body) - {node.index} | _free_variables(node.range)
     return set().union(*map(_free_variables, nodes.parts_of(node)))
 
 
 def _is_arithmetic(node: nodes.Node) -> bool:
     match node:
         case nodes.Name():
-            return _usual(node.name) not in _ARGUMENT_COUNTS
+            return node.name not in _ARGUMENT_COUNTS
         case nodes.Call():
-            wanted = _ARGUMENT_COUNTS[_usual(node.name)]
+            wanted = _ARGUMENT_COUNTS[node.name]
             return len(node.arguments) >= 2 if wanted is None else len(node.arguments) == wanted
         case nodes.Unary():
             return node.operator != "not"

@@ -54,10 +54,8 @@ class ByFields:
 
     def __call__(self, result: Result, answer: object, context: ClaimContext) -> Judgement:
         if not isinstance(answer, dict):
-            fitting = (
-                name for name in self.wording if isinstance(getattr(result, name), bool) == isinstance(answer, bool)
-            )
-            answer = {next(fitting, next(iter(self.wording))): answer}
+            truths = [name for name in self.wording if isinstance(getattr(result, name), bool)]
+            answer = {truths[0] if truths and isinstance(answer, bool) else next(iter(self.wording)): answer}
         judgements = []
         for name, part in answer.items():
             if name not in self.wording:
@@ -90,9 +88,8 @@ def _bound(result: BoundValue, claimed: ClaimedValue, what: str, context: ClaimC
 
 
 def vc(result: VCDimension, answer: object, context: ClaimContext) -> Judgement:
-    return ClaimedValue(answer).judge(
-        "the VC dimension", ProvedRange.between(result.lower or 0, result.upper), context.at
-    )
+    proved = ProvedRange.between(result.lower or 0, result.upper)
+    return ClaimedValue(answer).judge("the VC dimension", proved, context.at)
 
 
 def other_dimension(name: str, what: str, result: Result, answer: object, context: ClaimContext) -> Judgement:
@@ -129,9 +126,8 @@ def erm(result: LeastRisk, answer: object, context: ClaimContext) -> Judgement:
     fewest = ProvedRange.between(result.lower, result.errors)
     if not isinstance(answer, dict | Region):
         return ClaimedValue(answer).judge("the least number of errors", fewest, context.at)
-    if (mistakes := _mistakes(result.scope, answer, result.labels, result.errors)) is None:
-        return _NOT_ALLOWED
-    if len(mistakes) < result.lower:
+    mistakes = _mistakes(result.scope, answer, result.labels, result.errors)
+    if mistakes is None or len(mistakes) < result.lower:
         return _NOT_ALLOWED
     verdict = ClaimedValue(f">= {len(mistakes)}").verdict(fewest, context.at)
     return Judgement(verdict, f"{_subject(answer)} make {counted(len(mistakes), 'error')}; the least is {fewest}")
@@ -149,9 +145,8 @@ def partition(result: Radon, answer: object, context: ClaimContext) -> Judgement
 
 def _by_index(parts: str | list[Any], points: PointSet) -> str | list[Any]:
     """The parts may list the points themselves. One part alone is set against all the other points."""
-    if isinstance(parts, str) or not all(
-        isinstance(part, list) and isinstance(part[0], list) for part in parts if part
-    ):
+    lists_points = all(isinstance(part, list) and isinstance(part[0], list) for part in parts if part)
+    if isinstance(parts, str) or not lists_points:
         return parts
     places = {point: index for index, point in enumerate(points)}
     listed = [list(as_points(part)) for part in parts]

@@ -33,8 +33,11 @@ def read_key(source: KeyLike) -> tuple[list[ClaimTable], Path]:
     claims = list(source) if isinstance(source, Iterable) else []
     if not claims or not all(isinstance(claim, Mapping) for claim in claims):
         raise InputError("a key is the path of a TOML file, or a list with one dict for each claim")
-    given = [{key: value for key, value in claim.items() if value is not None} for claim in claims]
-    return [claim | {"answer": _as_in_toml(claim["answer"])} if "answer" in claim else claim for claim in given], Path()
+    tables = [{key: value for key, value in claim.items() if value is not None} for claim in claims]
+    for table in tables:
+        if "answer" in table:
+            table["answer"] = _as_in_toml(table["answer"])
+    return tables, Path()
 
 
 def _as_in_toml(answer: object) -> object:

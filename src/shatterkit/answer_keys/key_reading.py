@@ -93,20 +93,18 @@ def _own_timeout(given: ClaimTable) -> float | None:
 
 def _with_table_length(claim: Claim) -> Claim:
     """For a growth function. Without `max_n`, a list has its own length, and anything else must be about every n."""
-    max_n = claim.question.arguments.get("max_n")
+    has_max_n = "max_n" in claim.question.arguments
     if claim.parts and isinstance(values := claim.parts[0], list):
-        return claim if max_n is not None else _up_to(claim, claim.min_n + len(values) - 1)
-    if "n" in variables_in(claim.parts) or (max_n is None and not claim.parts):
-        claim = replace(claim, open_variables=("n",))
-    elif max_n is None:
-        for part in claim.parts:
-            ClaimedValue(part)  # An answer that cannot be read is the likelier cause.
-        raise InputError("the key max_n is missing; add a line max_n = ...")
-    return claim if max_n is not None else _up_to(claim, max(claim.min_n, DEFAULT_MAX_N))
-
-
-def _up_to(claim: Claim, max_n: int) -> Claim:
-    return replace(claim, question=claim.question.up_to(max_n))
+        max_n = claim.min_n + len(values) - 1
+    else:
+        max_n = max(claim.min_n, DEFAULT_MAX_N)
+        if "n" in variables_in(claim.parts) or not (has_max_n or claim.parts):
+            claim = replace(claim, open_variables=("n",))
+        elif not has_max_n:
+            for part in claim.parts:
+                ClaimedValue(part)  # An answer that cannot be read is the likelier cause.
+            raise InputError("the key max_n is missing; add a line max_n = ...")
+    return claim if has_max_n else replace(claim, question=claim.question.up_to(max_n))
 
 
 def _with_witness(claim: Claim, source: PointsLike, folder: Path) -> Claim:
@@ -164,9 +162,11 @@ def _arguments(kind: ClaimKind, given: ClaimTable, folder: Path, allow_plugins: 
 
 
 def _checked_value(key: str, value: Any) -> Any:
-    kind, wanted = _TYPES.get(key, (type(value), ""))
-    if kind is int and re.fullmatch(r"[0-9]{1,18}", digits := str(value)):
-        return int(digits)
+    if key not in _TYPES:
+        return value
+    kind, wanted = _TYPES[key]
+    if kind is int and re.fullmatch(r"[0-9]{1,18}", str(value)):
+        return int(value)
     if type(value) is not kind:
         raise InputError(f"{key} must be {wanted}, not {quoted(value)}")
     return re.sub("[_ ]", "-", str(value).strip().lower()) if key in ("ask", "bound") else value

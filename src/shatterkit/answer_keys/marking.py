@@ -191,20 +191,21 @@ class _Marker:
         """The verdict, its text and its reason."""
         if is_blank(answer) and is_blank(witness or ""):
             return Verdict.UNDECIDED, _BLANK, "there is no answer"
-        claims: list[Claim] = []
+        read: Claim | None = None
 
         def settlement() -> Settlement:
+            nonlocal read
             points = None if witness is None or is_blank(witness) else as_typed(witness)
             try:
-                claims.append(self.claim.answered(as_typed(answer), points))
-                return settle(claims[0])
+                read = self.claim.answered(as_typed(answer), points)
+                return settle(read)
             except FaultyQuestion as error:
                 raise Undecided(f"the key's question cannot be asked: {error}") from None
 
         outcome = checked(self.name, settlement, self.timeout, with_evidence=False)
-        if outcome.malformed or not claims:
+        if outcome.malformed or read is None:
             return Verdict.UNDECIDED, _UNREAD, outcome.reason.removeprefix("cannot check it: ")
-        if outcome.verdict == Verdict.RIGHT and (lack := claims[0].lacks(self.claim, witness is not None)):
+        if outcome.verdict == Verdict.RIGHT and (lack := read.lacks(self.claim, witness is not None)):
             return Verdict.RIGHT, _IN_PART, f"it is true, but {lack}"
         return outcome.verdict, outcome.verdict.value, outcome.reason
 

@@ -74,7 +74,8 @@ def _exp(power: RealNumber) -> Interval:
 def _logarithm(base: int) -> Callable[[Fraction], RealNumber]:
     def logarithm(value: Fraction) -> RealNumber:
         near = _ln(value) / _ln(Fraction(base))
-        return Fraction(power) if Fraction(base) ** (power := round(near.low)) == value else near
+        power = round(near.low)
+        return Fraction(power) if Fraction(base) ** power == value else near
 
     return logarithm
 

@@ -43,8 +43,10 @@ def _read(witness: PointsLike, scope: Scope) -> PointSet:
     if not isinstance(scope, OnFamily):
         return as_points(witness, on_line=scope.dimension == 1)
     names = list(map(str, scope.listed.names))
-    if not isinstance(witness, Iterable) or (strays := [name for name in witness if str(name) not in names]):
-        raise InputError(f"the witness must list elements of the family, not {quoted(witness and strays[0])}")
+    if not isinstance(witness, Iterable):
+        raise InputError(f"the witness must list elements of the family, not {quoted(witness)}")
+    if strays := [name for name in witness if str(name) not in names]:
+        raise InputError(f"the witness must list elements of the family, not {quoted(strays[0])}")
     return scope.points.take([names.index(str(name)) for name in witness])
 
 

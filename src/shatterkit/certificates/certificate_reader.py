@@ -145,8 +145,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def read_dimension(record: JsonObject) -> int:
-    require(1 <= (dimension := record.count("dimension")) <= MAX_DIMENSION, "the dimension is out of range")
+def read_dimension(stated: JsonObject) -> int:
+    dimension = stated.count("dimension")
+    require(1 <= dimension <= MAX_DIMENSION, "the dimension is out of range")
     return dimension
 
 

@@ -225,13 +225,10 @@ class _Writer:
 
     def _exact(self, parameters: Parameters | None) -> dict[str, str] | None:
         """None where the checker must solve again: for a root that the solver gave, or a class with no formula."""
-        if (
-            self.formula is None
-            or parameters is None
-            or not are_computable(values := self.formula.complete(parameters))
-        ):
+        if self.formula is None or parameters is None:
             return None
-        return {name: str(value) for name, value in values.items()}
+        values = self.formula.complete(parameters)
+        return {name: str(value) for name, value in values.items()} if are_computable(values) else None
 
     def _witnesses(self, points: PointSet, count: int, known: Witnesses | None) -> Fields | None:
         if self.formula and known is None and count * len(points) <= self.labels_left:

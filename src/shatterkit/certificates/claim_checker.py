@@ -1,7 +1,7 @@
 """The checks that a certificate is made of. Each raises `Invalid`, or notes what its claim rests on."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from shatterkit.certificates import CONSTRUCTION, THEOREM, plain_step
@@ -13,7 +13,7 @@ from shatterkit.exact.irrationals import rational
 from shatterkit.formulas.conditions import ALWAYS, Atom
 from shatterkit.formulas.expansion import expanded_if_few
 from shatterkit.formulas.expressions import TRUE
-from shatterkit.formulas.formula import Formula, Parameters
+from shatterkit.formulas.formula import Formula
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.points.labels import as_labels
 from shatterkit.points.pointset import Point, PointSet
@@ -25,7 +25,7 @@ from shatterkit.questions.scopes import Everywhere, OnPoints
 from shatterkit.questions.vc import vc_dimension
 from shatterkit.records import record
 from shatterkit.runtime import schedule
-from shatterkit.runtime.work import check_time
+from shatterkit.runtime.work import check_time, in_time
 from shatterkit.wording import counted, shortened, show_count
 
 FRACTIONS = "fractions alone"
@@ -63,6 +63,9 @@ class ClaimChecker:
         self._replay = ProofReplay()
         self._searched: dict[Size, tuple[int, int]] = {}
 
+    def passed(self, claim: str, rests_on: str) -> None:
+        self.checks.append(CheckMade(claim, rests_on))
+
     @property
     def rerun(self) -> str:
         return f"exact search, run again ({self.scope.route.method})"
@@ -77,29 +80,27 @@ class ClaimChecker:
     def _domain(self) -> set[Point] | None:
         return set(self.scope.points) if isinstance(self.scope, OnPoints) else None
 
-    def points(self, record: JsonObject) -> PointSet:
+    def points(self, stated: JsonObject) -> PointSet:
         """Points that the question allows."""
-        points = record.points("points", self.scope.dimension)
+        points = stated.points("points", self.scope.dimension)
         require(self._domain is None or self._domain.issuperset(points), "a point is not among the given ones")
         self.scope.hypotheses.check(points)
         return points
 
-    def gives(self, points: PointSet, labels: str, record: JsonObject, key: str) -> str:
+    def gives(self, points: PointSet, labels: str, stated: JsonObject, key: str) -> str:
         """Check one labelling by the parameters under `key`, or else by solving. Says what that rests on."""
         check_time()
-        if record.has(key):
+        if stated.has(key):
             if self.formula is None:
                 raise Invalid("there are parameters, but no formula to put them in")
-            check_witness(self.formula, _watched(points), labels, parameters := record.numbers(key))
-            if self._counts_on_all_given(self.formula, parameters):
+            parameters = stated.numbers(key)
+            check_witness(self.formula, in_time(points, every=1), labels, parameters)
+            # A proviso holds at every given point, and not just at those that a witness labels.
+            if not self._proviso_binds or self.formula.allows(parameters, in_time(self.given, every=1)):
                 return by_arithmetic(points)
         found = self.scope.route.witness(points, as_labels(labels, len(points)))
         require(found is not None, f"the class cannot give {shortened(labels)}")
         return self.rerun
-
-    def _counts_on_all_given(self, formula: Formula, parameters: Parameters) -> bool:
-        """A proviso holds at every given point, and not just at those that a witness labels."""
-        return not self._proviso_binds or formula.allows(parameters, _watched(self.given))
 
     @cached_property
     def _proviso_binds(self) -> bool:
@@ -113,20 +114,20 @@ class ClaimChecker:
     def _theorem(self) -> Theorem | None:
         return self.scope.theorem if isinstance(self.scope, Everywhere) else None
 
-    def has_labellings(self, points: PointSet, count: int, record: JsonObject) -> None:
+    def has_labellings(self, points: PointSet, count: int, stated: JsonObject) -> None:
         n, claim = len(points), f"{counted(len(points), 'point')} with {show_count(count)} labellings"
-        if record.has("witnesses"):
-            witnesses = record.part("witnesses")
+        if stated.has("witnesses"):
+            witnesses = stated.part("witnesses")
             require(len(witnesses.fields) == count, f"{claim}: there are {len(witnesses.fields)} witnesses")
             means = {self.gives(points, labelling(labels, n), witnesses, labels) for labels in witnesses.fields}
-            self.checks.append(CheckMade(claim, "; ".join(sorted(means, reverse=True)) or FRACTIONS))
+            self.passed(claim, "; ".join(sorted(means, reverse=True)) or FRACTIONS)
         elif (theorem := self._theorem) and count == 1 << n and list(points) == list(theorem.shattered({})):
-            self.checks.append(CheckMade(claim, by_theorem(theorem)))
+            self.passed(claim, by_theorem(theorem))
         else:
             route = self.scope.route
             holds = route.missing(points) is None if count == 1 << n else route.count(points) >= count
             require(holds, f"{claim}: they have fewer")
-            self.checks.append(CheckMade(claim, self.rerun))
+            self.passed(claim, self.rerun)
 
     def cannot_give(self, labels: str, conflict: JsonObject) -> None:
         """If some of the points cannot take their labels, neither can all of them."""
@@ -135,22 +136,23 @@ class ClaimChecker:
         chosen = indices(conflict.fields.get("indices"), len(points))
         claim = f"no hypothesis labels {counted(len(chosen), 'of the points', 'of the points')} so"
         if conflict.has("overlap"):
-            check_overlap(conflict.part("overlap"), points, *([i for i in chosen if labels[i] == s] for s in "+-"))
-            self.checks.append(CheckMade("the hulls of the + and the - points meet", by_arithmetic(points)))
+            plus, minus = ([index for index in chosen if labels[index] == sign] for sign in "+-")
+            check_overlap(conflict.part("overlap"), points, plus, minus)
+            self.passed("the hulls of the + and the - points meet", by_arithmetic(points))
             form = expanded_if_few(normal_form(self.formula)) if self.formula else None
             body = form.body if form else None
             if isinstance(body, Atom) and body.is_inequality and body.polynomial.degree(body.coordinates) <= 1:
-                self.checks.append(CheckMade("both sides of every hypothesis are convex", RULE))
+                self.passed("both sides of every hypothesis are convex", RULE)
                 return
         part = as_labels("".join(labels[index] for index in chosen), len(chosen))
         require(
             self.scope.route.realize(points.take(chosen), part) is None, "the points in conflict can take their labels"
         )
-        self.checks.append(CheckMade(claim, self.rerun))
+        self.passed(claim, self.rerun)
 
-    def constructs(self, points: PointSet, record: JsonObject, bound: int | str) -> bool:
-        """Is the record's proof a construction? If so, check it, and that the points come from it."""
-        if not record.has("proof") or (proof := record.part("proof")).get("rule", str) != CONSTRUCTION:
+    def constructs(self, points: PointSet, stated: JsonObject, bound: int | str) -> bool:
+        """Is the stated proof a construction? If so, check it, and that the points come from it."""
+        if not stated.has("proof") or (proof := stated.part("proof")).get("rule", str) != CONSTRUCTION:
             return False
         found = self.scope.construction() if isinstance(self.scope, Everywhere) else None
         evidence = proof.part("evidence")
@@ -158,11 +160,11 @@ class ClaimChecker:
             require(evidence.has("centre"), "the class has no such construction")
             parameters = {name: rational(value) for name, value in evidence.numbers("parameters").items()}
             found = found.placed(evidence.point("centre", self.scope.dimension), parameters)
-        if found is None or not _is_same(proof.fields, plain_step(CONSTRUCTION, bound, **found.to_json())):
+        if found is None or not _is_plain(proof, CONSTRUCTION, bound, **found.to_json()):
             raise Invalid("the class has no such construction")
         require(len(points) and found.shatters(points), "the construction has other points")
-        require(not record.has("witnesses"), "a construction has no witnesses")
-        self.checks.append(CheckMade("sets of every size are shattered", f"the construction '{found.name}'"))
+        require(not stated.has("witnesses"), "a construction has no witnesses")
+        self.passed("sets of every size are shattered", f"the construction '{found.name}'")
         return True
 
     def at_most(self, size: Size, bound: int, proof: JsonObject, rows: int = 0) -> None:
@@ -171,24 +173,23 @@ class ClaimChecker:
         if size is not None:
             claim = f"{counted(size, 'point')} with at most {show_count(bound)} labellings"
         require(proof.count("bound") == bound, f"{claim}: the proof is of another bound")
-        if proof.get("rule", str) == FINITE_DOMAIN:
-            require(
-                _is_same(proof.fields, plain_step(FINITE_DOMAIN, bound)), "a search has no evidence and no premises"
-            )
+        rule = proof.get("rule", str)
+        if rule == FINITE_DOMAIN:
+            require(_is_plain(proof, FINITE_DOMAIN, bound), "a search has no evidence and no premises")
             self._search_again(size, bound, rows, claim)
             return
-        if proof.get("rule", str) == THEOREM:
+        if rule == THEOREM:
             theorem = self._theorem if size is None else None
-            if not theorem or not _is_same(proof.fields, plain_step(THEOREM, theorem.value({}), name=theorem.name)):
+            if not theorem or not _is_plain(proof, THEOREM, theorem.value({}), name=theorem.name):
                 raise Invalid(f"{claim}: no such theorem covers the class")
-            self.checks.append(CheckMade(claim, by_theorem(theorem)))
+            self.passed(claim, by_theorem(theorem))
             return
         if (form := normal_form(self.formula) if self.formula else self.scope.bounding_form) is None:
             raise Invalid("the class has no formula for a rule to reason about")
         step = self._replay.step(form, size, proof)
         self.proofs.append(step)
         rules = ", ".join(dict.fromkeys(each.rule for each in step.walk()))
-        self.checks.append(CheckMade(claim, "; ".join([*step.searches(), f"{RULE} ({rules})"])))
+        self.passed(claim, "; ".join([*step.searches(), f"{RULE} ({rules})"]))
 
     @cached_property
     def _finite(self) -> OnPoints:
@@ -208,18 +209,12 @@ class ClaimChecker:
         require(lower <= bound, f"{claim}: the search finds {lower}")
         if upper > bound:
             raise Undecided(f"ran out of time before confirming {claim}; raise {argument('timeout')}")
-        self.checks.append(CheckMade(claim, f"exhaustive search of {counted(n, 'point')}, run again"))
+        self.passed(claim, f"exhaustive search of {counted(n, 'point')}, run again")
 
 
-def _is_same(first: object, second: object) -> bool:
-    """As JSON, in which 1 is neither 1.0 nor true."""
-    return json.dumps(first, sort_keys=True) == json.dumps(second, sort_keys=True)
-
-
-def _watched(points: PointSet) -> Iterator[Point]:
-    for point in points:
-        check_time()
-        yield point
+def _is_plain(proof: JsonObject, rule: str, bound: object, **evidence: object) -> bool:
+    """Is it just this `plain_step`? They are compared as JSON, in which 1 is neither 1.0 nor true."""
+    return json.dumps(proof.fields, sort_keys=True) == json.dumps(plain_step(rule, bound, **evidence), sort_keys=True)
 
 
 def _bounds_on(finite: OnPoints, rows: int) -> dict[Size, tuple[int, int]]:

@@ -1,6 +1,6 @@
 """The certificate of an answer for every d or k. It names a theorem, and the check is that the class has its shape."""
 
-from shatterkit.certificates.certificate_reader import JsonObject, typed
+from shatterkit.certificates.certificate_reader import JsonObject
 from shatterkit.certificates.claim_checker import CheckMade, by_theorem
 from shatterkit.certificates.rational_checks import Invalid, require
 from shatterkit.classes.class_names import stored_class
@@ -23,7 +23,7 @@ def check_theorem(certificate: JsonObject, checks: list[CheckMade]) -> str:
     about, question = certificate.part("class"), certificate.get("question", str)
     about.holds_only("name", "let")
     require(question in _SUBJECTS, "the question is neither 'vc' nor 'growth'")
-    series = stored_class(about.get("name", str), typed(about.fields.get("let"), dict, "'let'"))
+    series = stored_class(about.get("name", str), about.get("let", dict))
     scope = ForEvery(series, None) if isinstance(series, ClassSeries) else None
     if scope is None or scope.theorem is None:
         raise Invalid("no theorem covers the class at all those values")

@@ -198,9 +198,7 @@ def _realize(certificate: JsonObject, checker: ClaimChecker) -> str:
     if not realizable:
         checker.cannot_give(labels, certificate.part("conflict"))
         return f"the class cannot give {named}"
-    checker.checks.append(
-        CheckMade("a hypothesis gives the labels", checker.gives(points, labels, certificate, "parameters"))
-    )
+    checker.passed("a hypothesis gives the labels", checker.gives(points, labels, certificate, "parameters"))
     return f"the class gives {named}"
 
 

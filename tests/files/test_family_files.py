@@ -36,6 +36,7 @@ def saved(tmp_path):
         pd.DataFrame([[None, None], [1, 2], [2, 10]]).to_csv(),
         pd.Series([set(), {1, 2}, {2, 10}]).to_csv(),
         pd.DataFrame({"members": [frozenset(), frozenset([1, 2]), frozenset([2, 10])]}).to_csv(),
+        "{}\n\t1,2\n\t2,10\n",
         "[],\n[1, 2],\n[2, 10]\n",
     ],
 )

@@ -108,7 +108,7 @@ def test_running_out_of_time_gives_bounds():
         (["affine", "[]"], "at least one"),
         (["--vectors", "[]"], "at least one"),
         (["--vectors", "1e200,0; 0,1"], "scale"),
-        (["affine", "--vectors", "1,2; 3,4"], "leave those out"),
+        (["affine", "--vectors", "1,2; 3,4"], "or else one of"),
         (["thresholds", "1", "--draws", "0"], "draws"),
         (["thresholds", "1", "--seed", "-1"], "seed"),
         (["thresholds", "1", "--failure", "0.95"], "below 1/2"),

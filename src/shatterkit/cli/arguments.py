@@ -123,20 +123,24 @@ def takes_class_and_points(answer: Callback) -> Callback:
     )
 
 
-def takes_class_and_points_or_values(answer: Callback) -> Callback:
-    """The same; or else pass on a matrix as `values`, and how to read it as `reading`."""
-    on_class = takes_class_and_points(answer)
+def takes_class_and_points_or(name: str, metavar: str, explanation: str) -> Callable[[Callback], Callback]:
+    """The same; or else pass on the option of this name, and how to read it as `reading`."""
+    replaced = ("hypotheses", "points", "let", *FAMILY_FILES)
 
-    @functools.wraps(on_class)
-    def callback(values: str | None, **given: Any) -> Any:
-        others = ("hypotheses", "points", "let", *FAMILY_FILES)
-        if any(given[name] is not None for name in others) == (values is not None):
-            raise InputError("give a class and its points, or else one of --sets, --matrix, --graph and --values")
-        if values is None:
-            return on_class(**given)
-        for name in others:
-            del given[name]
-        return answer(values=values, reading=_reading(given), **given)
+    def decorate(answer: Callback) -> Callback:
+        on_class = takes_class_and_points(answer)
 
-    explanation = "In place of CLASS POINTS: a matrix of classes or numbers, one hypothesis a row."
-    return _decorated(callback, click.option("--values", metavar="FILE", help=explanation))
+        @click.option(f"--{name}", metavar=metavar, help=f"In place of CLASS POINTS: {explanation}.")
+        @functools.wraps(on_class)
+        def callback(**given: Any) -> Any:
+            if (given[name] is None) == all(given[other] is None for other in replaced):
+                raise InputError(f"give a class and its points, or else one of --sets, --matrix, --graph and --{name}")
+            if given[name] is None:
+                return on_class(**given)
+            for other in replaced:
+                del given[other]
+            return answer(reading=_reading(given), **given)
+
+        return callback
+
+    return decorate

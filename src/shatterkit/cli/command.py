@@ -61,7 +61,9 @@ def command(
     A command whose time limit is not for the whole run declares its `own_timeout` option.
     `figure_option` is the one that names the file of its picture.
     """
-    offered = [*offers, "latex", "json", "jobs"] if own_timeout else [*offers, "latex", "json", "timeout", "jobs"]
+    offered = [*offers, "latex", "json", "timeout", "jobs"]
+    if own_timeout:
+        offered.remove("timeout")
 
     def decorate(answer: Callback) -> click.Command:
         @functools.wraps(answer)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import shatterkit as sk
-from shatterkit.cli.arguments import takes_class_and_points, takes_class_and_points_or_values
+from shatterkit.cli.arguments import takes_class_and_points, takes_class_and_points_or
 from shatterkit.cli.command import command
 from shatterkit.results import Result
 from shatterkit.runtime.work import DEFAULT_TIMEOUT
@@ -45,7 +45,7 @@ def growth(max_n: int | None, **given: Any) -> Result:
     "shatter dimensions --values scores.csv --margin 1/2",
     timeout=DEFAULT_TIMEOUT,
 )
-@takes_class_and_points_or_values
+@takes_class_and_points_or("values", "FILE", "a matrix of classes or numbers, one hypothesis a row")
 @click.option("--only", metavar="LIST", multiple=True, help="The dimensions to find, such as littlestone,star.")
 @click.option("--margin", metavar="NUMBER", help="For fat-shattering: the distance on each side of a level.")
 def dimensions(only: tuple[str, ...], **given: Any) -> Result:

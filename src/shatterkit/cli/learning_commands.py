@@ -1,15 +1,13 @@
 """The commands about learning from given points."""
 
-import functools
 from collections.abc import Callable
 from typing import Any
 
 import click
 
 import shatterkit as sk
-from shatterkit.cli.arguments import labels_option, takes_class_and_points
+from shatterkit.cli.arguments import labels_option, takes_class_and_points, takes_class_and_points_or
 from shatterkit.cli.command import Callback, command
-from shatterkit.errors import InputError
 from shatterkit.results import Result
 from shatterkit.runtime.work import DEFAULT_TIMEOUT
 
@@ -20,34 +18,20 @@ def _failure_option(meaning: str) -> Callable[[Callback], Callback]:
     return click.option("--failure", type=float, default=0.05, show_default=True, metavar="P", help=meaning)
 
 
-def _or_vectors(of_class: Callback) -> Callback:
-    @click.option("--vectors", metavar="ROWS", help="Real vectors in place of CLASS POINTS, typed or in a file.")
-    @functools.wraps(of_class)
-    def callback(vectors: str | None, **given: Any) -> Result:
-        if vectors is None:
-            return of_class(**given)
-        sampling = {name: given.pop(name) for name in ("draws", "seed", "failure")}
-        if any(given.values()):
-            raise InputError("--vectors takes the place of a class, its points and their options; leave those out")
-        return sk.rademacher(vectors=vectors, **sampling, timeout=None)
-
-    return callback
-
-
 @command(
     "shatter rademacher thresholds 0,2,3",
     'shatter rademacher affine "random(100)" --seed 1',
     'shatter rademacher --vectors "1,0.5; -1,2"',
     timeout=DEFAULT_TIMEOUT,
 )
-@_or_vectors
-@takes_class_and_points
+@takes_class_and_points_or("vectors", "ROWS", "real vectors, typed or in a file")
 @click.option("--draws", type=int, metavar="N", help="Estimate from N draws.  [default: exact up to 24 points]")
 @_seed_option
 @_failure_option("The chance that an estimate's interval misses.")
-def rademacher(**given: Any) -> Result:
+def rademacher(vectors: str | None, reading: "sk.ReadOptions | None" = None, **given: Any) -> Result:
     """Empirical Rademacher complexity, beside its upper bounds."""
-    return sk.rademacher(**given, timeout=None)
+    rows = None if vectors is None else sk.as_points(vectors, reading=reading)
+    return sk.rademacher(**given, vectors=rows, timeout=None)
 
 
 @command(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from shatterkit.errors import InputError, argument
 from shatterkit.files.column_roles import selected_columns
 from shatterkit.files.decimal_marks import is_number
-from shatterkit.files.edge_text import Codes, EdgeText, VertexCodes, captured
+from shatterkit.files.edge_text import EdgeText, EndCodes, VertexCodes, captured
 from shatterkit.files.element_names import QUOTED, ElementName, names_in, unquoted
 from shatterkit.files.first_rows import counts_from
 from shatterkit.files.input_streams import check_characters
@@ -143,13 +143,13 @@ def _named_ends(header: Sequence[str]) -> list[int]:
     return next((columns for columns in (ends, others) if len(columns) == 2), [])
 
 
-def read_edges(text: EdgeText, sample: NameTable, columns: EdgeColumns) -> tuple[Sequence[ElementName], Codes]:
+def read_edges(text: EdgeText, sample: NameTable, columns: EdgeColumns) -> tuple[Sequence[ElementName], EndCodes]:
     """The vertices, and each edge as two places among them."""
     columns.check(sample.rows)
     row = _row_pattern(text, sample, columns)
     vertices = VertexCodes()
 
-    def codes(lines: str) -> Codes:
+    def codes(lines: str) -> EndCodes:
         if "#" in lines or _COMMENT_OR_BRACKET.search("\n" + lines):
             lines = "\n".join(map(_plain, lines.split("\n")))
         return vertices.of(captured(row, lines))

@@ -16,7 +16,7 @@ from shatterkit.runtime.work import in_time
 
 MAX_EDGE_CHARACTERS = 4 * 10**8
 
-Codes = NDArray[np.int32]
+EndCodes = NDArray[np.int32]
 
 _LEADING_ZERO = re.compile(r"\n0\d")
 _LEAST_LARGE_NUMBER = 10**7
@@ -42,7 +42,7 @@ class EdgeText:
             if holding in text:
                 yield from (line for line in enumerate(io.StringIO(text), start) if holding in line[1])
 
-    def read(self, first: int, codes: Callable[[str], Codes], refusal: Callable[[int, str], InputError]) -> Codes:
+    def read(self, first: int, codes: Callable[[str], EndCodes], refusal: Callable[[int, str], InputError]) -> EndCodes:
         """The `codes` of the lines from a number on, as pairs. The first bad line gets its `refusal`."""
         found = []
         for start, text in self._blocks_from(first):
@@ -94,7 +94,7 @@ class VertexCodes(dict[str, int]):
         self[cell] = code
         return code
 
-    def of(self, cells: list[str]) -> Codes:
+    def of(self, cells: list[str]) -> EndCodes:
         """Numbers alone are converted at once, since millions of look-ups take seconds."""
         text = "\n" + "\n".join(cells)
         if text.encode().replace(b"\n", b"").isdigit() and not _LEADING_ZERO.search(text):
@@ -103,7 +103,7 @@ class VertexCodes(dict[str, int]):
                 return numbers.astype(np.int32)
         return np.fromiter(map(self.__getitem__, cells), np.int32, len(cells))
 
-    def numbered(self, codes: Codes) -> tuple[Sequence[ElementName], Codes]:
+    def numbered(self, codes: EndCodes) -> tuple[Sequence[ElementName], EndCodes]:
         """The vertices in order, and the place among them of each code."""
         occurs = np.zeros(codes.max(initial=0) + 1 + len(self._others), dtype=np.bool_)
         occurs[codes] = True

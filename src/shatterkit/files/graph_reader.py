@@ -12,7 +12,7 @@ from shatterkit.errors import InputError, argument, unknown
 from shatterkit.families.family import Family
 from shatterkit.families.sparse_family import check_sides, family_of_pairs
 from shatterkit.files.edge_lists import WEIGHTED_WIDTH, EdgeColumns, read_edges, sample_table
-from shatterkit.files.edge_text import Codes, EdgeText, captured
+from shatterkit.files.edge_text import EdgeText, EndCodes, captured
 from shatterkit.files.element_names import ElementName, in_natural_order, name_of, places_of, unquoted
 from shatterkit.files.first_rows import counts_from, header_or_data
 from shatterkit.files.name_tables import NameTable, NumberedLine, check_not_counted
@@ -85,7 +85,7 @@ def _from_matrix_market(text: str) -> _Graph:
 def _from_dimacs(text: EdgeText, first_line: int, n: int, m: int) -> _Graph:
     """After `p edge n m` comes `e u v` for each edge. PACE leaves out the `e`."""
 
-    def places(lines: str) -> Codes:
+    def places(lines: str) -> EndCodes:
         ends = np.array(captured(_DIMACS_ROW, lines), dtype=np.int32)
         if ((ends < 1) | (ends > n)).any():
             raise InputError("a vertex is out of range")

@@ -20,7 +20,7 @@ MAX_CHARACTERS = 10**8
 
 BRACKETED = r"""(?P<quote>"?)(?:(?:frozen)?set\((?:\{(.*)\})?\)|\{(.*)\}|\[(.*)\]|\((.*)\)|[∅Ø])(?P=quote)[\s,;]*"""
 _BRACKETED_LINE = re.compile(rf"\s*{BRACKETED}")
-_WEIGHT_WITH_A_COMMA = re.compile(r"[^,]*([;\t]) *-?\d+,\d+\s*")
+_WEIGHT_WITH_A_COMMA = re.compile(r"\s*+[^,]+([;\t]) *-?\d+,\d+\s*")
 _HASHED_NAME = re.compile(r"(?<!\w)#\w")
 _HEADING = re.compile(
     r"((source|src|from|target|dst|destination|to|node|vertex|item|element|member|set|col|column)s?[ _.]?)+(id)?\d*",

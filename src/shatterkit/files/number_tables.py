@@ -34,16 +34,13 @@ def number_table(sheet: Sheet | RawTable, has_header: bool | None) -> RawTable:
     if not data:
         return RawTable(0, ())
     width = len(data[0].cells)
-    notes = list(sheet.notes)
-    header = None
-    if has_header is not False and (named := _header_row(above, width)):
-        header = _names(named, data, sheet.delimiter)
+    named = None if has_header is False else _header_row(above, width)
+    header = _names(named, data, sheet.delimiter) if named else None
     if header and named:
         strays = [row for row in above if row.number > named.number and not _is_remark(row.cells, width)]
     else:
         strays = [row for row in above if not _is_title(row.cells, width, has_header)]
-    if skipped := len(above) - len(strays) - bool(header):
-        notes.append(f"{counted(skipped, 'title row')} skipped")
+    notes = [*sheet.notes, *skipped_titles(len(above) - len(strays) - (1 if header else 0))]
     if not header and has_header is not False:
         header = _comment_header(sheet, data[0], has_header)
 
@@ -60,6 +57,11 @@ def number_table(sheet: Sheet | RawTable, has_header: bool | None) -> RawTable:
         rows = _unless_counted(rows, width) if claimed_counts(data[0]) else rows
     width = len(header) if header else width
     return RawTable(width, batches(rows, width, are_trimmed=True), header, delimiter=sheet.delimiter, notes=notes)
+
+
+def skipped_titles(rows: int) -> list[str]:
+    """A note, if there were any."""
+    return [f"{counted(rows, 'title row')} skipped"] if rows else []
 
 
 def _is_value(cell: str) -> bool:

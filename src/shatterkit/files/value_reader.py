@@ -18,7 +18,7 @@ from shatterkit.files.decimal_marks import DecimalMarks, is_number
 from shatterkit.files.first_rows import counts_from, header_or_data, with_corner
 from shatterkit.files.input_streams import file_name, opened
 from shatterkit.files.label_column import label_meaning
-from shatterkit.files.number_tables import number_table
+from shatterkit.files.number_tables import number_table, skipped_titles
 from shatterkit.files.point_sources import names_file
 from shatterkit.files.raw_table import Column, RawTable, batches, first_batch, python_values, table_of
 from shatterkit.files.read_options import ReadOptions
@@ -28,7 +28,7 @@ from shatterkit.points.numbers import as_number
 from shatterkit.runtime.output_files import FilePath
 from shatterkit.runtime.work import check_time, in_time
 from shatterkit.syntax.numerals import looks_numeric
-from shatterkit.wording import counted, in_full, quoted
+from shatterkit.wording import in_full, quoted
 
 ValuesLike = FilePath | ArrayLike | Iterable[object]
 
@@ -61,7 +61,9 @@ def _matrix(sheet: Sheet | RawTable, options: ReadOptions, source: str | None = 
         raise InputError("a flat list may be one hypothesis or one point; give a list of rows")
     if not numbers:
         raise InputError(_EMPTY)
-    notes = [*table.notes, *(["no header"] if isinstance(sheet, Sheet) and not table.header else [])]
+    notes = list(table.notes)
+    if isinstance(sheet, Sheet) and not table.header:
+        notes.append("no header")
     if options.columns is None:
         chosen = data_columns(table.header, range(1 if _has_row_names(start) else 0, table.width), start.__getitem__)
         notes += [f"column {index + 1} names the rows" for index in sorted({*range(table.width)} - {*chosen})]
@@ -101,8 +103,8 @@ def _word_table(sheet: Sheet, has_header: bool | None) -> RawTable:
         has_header = _starts_with_header(first, below)
     header = with_corner(first.cells, below) if has_header else None
     width = len(header) if header else width
-    rows = islice(sheet.rows, titles + bool(header), None)
-    notes = [*sheet.notes, *([f"{counted(titles, 'title row')} skipped"] if titles else [])]
+    rows = islice(sheet.rows, titles + 1 if header else titles, None)
+    notes = [*sheet.notes, *skipped_titles(titles)]
     return RawTable(width, batches(rows, width, are_trimmed=True), header, delimiter=sheet.delimiter, notes=notes)
 
 

@@ -70,7 +70,7 @@ def plot(
     'The class gives 14 of the 16 labellings of 4 points'
     """
     if output is not None:
-        format_of(output)
+        format_of(output)  # Refuses a bad name before the work.
     with reserving(output=output):
         gallery = gallery_of(on_points(hypotheses, points))
     return draw(gallery, ax, output)

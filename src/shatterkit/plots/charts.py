@@ -27,7 +27,7 @@ from shatterkit.plots.picture_style import (
     SMALL_TYPE,
     axes_or_new,
     heading,
-    printable,
+    one_line,
     tidy,
 )
 from shatterkit.questions.for_every_value import ForEvery
@@ -58,15 +58,8 @@ def draw_growth(result: Growth, ax: Axes | None) -> Axes:
     top = max(upper, default=1)
     if (vc := result.vc_bound) is not None:
         bounds = [math.log2(sauer_bound(n, vc)) for n in ns]
-        ax.plot(
-            ns,
-            bounds,
-            color=MINUS,
-            dashes=(4, 2),
-            linewidth=1.5,
-            zorder=3,
-            label=f"Sauer's bound for VC dimension {vc}",
-        )
+        label = f"Sauer's bound for VC dimension {vc}"
+        ax.plot(ns, bounds, color=MINUS, dashes=(4, 2), linewidth=1.5, zorder=3, label=label)
         top = max(bounds, default=1)
     is_proved = all(row.proved for row in rows)
     label = "growth function" if is_proved else "growth function, at least"
@@ -83,11 +76,9 @@ def draw_growth(result: Growth, ax: Axes | None) -> Axes:
     ax.set(xlim=(0.5, right), ylim=(0, ceiling))
     _whole_ticks(ax, are_exponents=True)
     _legend(ax, loc="lower right", reverse=True)
-    where = (
-        f"Over subsets of {counted(len(scope.points), 'point')}."
-        if isinstance(scope, OnPoints)
-        else "Over all point sets."
-    )
+    where = "Over all point sets."
+    if isinstance(scope, OnPoints):
+        where = f"Over subsets of {counted(len(scope.points), 'point')}."
     breaks = "" if result.break_point is None else f" The break point is {result.break_point}."
     heading(ax, "Growth function", described(scope), where + breaks)
     return ax
@@ -163,7 +154,7 @@ def draw_benchmark(result: Benchmark, ax: Axes | None) -> Axes:
     workloads = groupby(result.timings, lambda row: row.workload)
     for (name, group), colour, marker in zip(workloads, cycle(SERIES), cycle("osD^vP")):
         rows = list(group)
-        label = printable(name, _LONGEST_NAME)
+        label = one_line(name, _LONGEST_NAME)
         if not all(row.correct for row in rows):
             label += " (FAILED its check)"
         sizes, seconds = [max(row.size, 1) for row in rows], [row.seconds for row in rows]
@@ -186,7 +177,7 @@ def draw_comparison(result: EnumeratorComparison, ax: Axes | None) -> Axes:
     ax.bar_label(bars, [show_seconds(time) for time in seconds], padding=4, size=SMALL_TYPE, color=INK)
     ax.set_yticks([])
     beside: dict[str, Any] = {"xycoords": ("axes fraction", "data"), "textcoords": "offset points", **PLAIN}
-    for row, name in enumerate([printable(result.against, _LONGEST_NAME), "shatterkit"]):
+    for row, name in enumerate([one_line(result.against, _LONGEST_NAME), "shatterkit"]):
         ax.annotate(name, (0, row), (-6, 0), ha="right", va="center", size=SMALL_TYPE, color=MUTED, **beside)
     ax.set(xlim=(0, 1.2 * max(seconds)), xticks=[])
     ax.grid(visible=False)

@@ -14,7 +14,7 @@ from shatterkit.classes.hypothesis_class import HypothesisClass, accepts
 from shatterkit.errors import InputError, Undecided
 from shatterkit.exact.arrays import Labels
 from shatterkit.formulas.formula import Parameters
-from shatterkit.plots.operands import Operand, operands_of
+from shatterkit.plots.operands import OperandRoute, operands_of
 from shatterkit.plots.picture_frame import PictureFrame, round_down
 from shatterkit.plots.regions import clearance, has_field, hypothesis_field
 from shatterkit.points.pointset import Point, PointSet
@@ -57,7 +57,7 @@ class FramedLabelling:
     points: PointSet
     labels: Labels
     frame: PictureFrame
-    operand: Operand | None = None
+    operand: OperandRoute | None = None
     """If the labels are those of one part of the class."""
 
     def kept_or_bettered(self, witness: Parameters) -> Parameters:
@@ -77,33 +77,39 @@ class FramedLabelling:
 
         If time runs out, the best so far.
         """
-        with suppress(Undecided, InputError):
-            for better in self._attempts() if self._can_pad() else ():
-                witness = witness if better is None else better
+        if self._can_pad():
+            with suppress(Undecided, InputError):
+                for better in self._attempts():
+                    witness = better
         return witness
 
     def _can_pad(self) -> bool:
         return 0 < len(self.points) <= _MOST_POINTS and has_field(self.hypotheses, self.points.dimension)
 
-    def _attempts(self) -> Iterator[Parameters | None]:
-        """Ever better witnesses, and None for each failure."""
+    def _attempts(self) -> Iterator[Parameters]:
+        """Ever better witnesses."""
         if not self.frame.is_line and not self.labels.any() and (aside := self._set_aside()) is not None:
             yield aside
             return
-        for free in self._points_to_pad():
-            attempts = ((share, self._padded(share, free)) for share in _SHARES)
-            if roomiest := next(((share, found) for share, found in attempts if found is not None), None):
-                break
-        else:
+        if (roomiest := self._roomiest()) is None:
             return
-        share, witness = roomiest
+        witness, share, free = roomiest
         yield witness
         if self.frame.is_line:
             return
         if self.labels[free].any():
-            yield self._fitted(witness, share, free)
+            if (fitted := self._fitted(witness, share, free)) is not None:
+                yield fitted
         elif not self.labels.all() and self.operand is None:
             yield from self._steered(witness, share, free)
+
+    def _roomiest(self) -> tuple[Parameters, Fraction, list[int]] | None:
+        """A witness, its room, and the points that have it."""
+        for free in self._points_to_pad():
+            for share in _SHARES:
+                if (found := self._padded(share, free)) is not None:
+                    return found, share, free
+        return None
 
     def _set_aside(self) -> Parameters | None:
         """With no +1 point to hold, a shape might be a speck or out of sight. So give it one, in the emptiest place."""
@@ -112,8 +118,8 @@ class FramedLabelling:
         hint = spots[int(np.hypot(*gaps.T).min(axis=0).argmax())], True
         if self._padded(_ENOUGH, range(len(self.points)), [hint]) is None:
             return None
-        attempts = FramedLabelling(self.hypotheses, *self._with([hint]), self.frame, self.operand)._attempts()
-        return next(reversed([found for found in attempts if found is not None]), None)
+        attempts = list(FramedLabelling(self.hypotheses, *self._with([hint]), self.frame, self.operand)._attempts())
+        return attempts[-1] if attempts else None
 
     def _points_to_pad(self) -> Iterator[list[int]]:
         """All of them. Failing that, some have to be on the boundary, as with an equation, or all but on it."""

@@ -14,7 +14,7 @@ from shatterkit.shapes.recognition import shape_of
 from shatterkit.shapes.shape_kinds import IndependentParts, Layers, Shape, TreeNode
 
 
-class Operand(Route):
+class OperandRoute(Route):
     """It takes its own parameters from those of the whole."""
 
     def __init__(self, form: NormalForm) -> None:
@@ -28,10 +28,10 @@ class Operand(Route):
         return self._plain.labels(parameters, points)
 
 
-def operands_of(shape: Shape | None) -> list[Operand]:
+def operands_of(shape: Shape | None) -> list[OperandRoute]:
     """They share no parameter, and their labels at a point decide the label of the whole. There may be none."""
     forms = (form for form in _forms_in(shape) if form.body.coordinates and form.body.parameters)
-    return [operand for form in forms for operand in operands_of(shape_of(form)) or [Operand(form)]]
+    return [operand for form in forms for operand in operands_of(shape_of(form)) or [OperandRoute(form)]]
 
 
 def _forms_in(shape: Shape | None) -> list[NormalForm]:

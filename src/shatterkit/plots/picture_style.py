@@ -54,10 +54,10 @@ def inches(ax: Axes) -> tuple[float, float]:
     return box.width / ax.figure.dpi, box.height / ax.figure.dpi
 
 
-def printable(text: object, most: int = 200) -> str:
+def one_line(text: object, most: int = 200) -> str:
     r"""One line, without the control characters that would break an SVG file.
 
-    >>> printable("a\nb\x00 is long", most=9)
+    >>> one_line("a\nb\x00 is long", most=9)
     'a b? is …'
     """
     line = "".join(letter if letter.isprintable() else "?" for letter in " ".join(str(text).split()))
@@ -81,7 +81,7 @@ def heading(ax: Axes, title: str, *notes: str) -> None:
 
     def wrapped(text: str, size: float) -> list[str]:
         letters = max(_SHORTEST_LINE, int(inches(ax)[0] / (size * _INCHES_PER_LETTER)))
-        return textwrap.wrap(printable(text), letters, max_lines=2, placeholder=" …", break_on_hyphens=False)
+        return textwrap.wrap(one_line(text), letters, max_lines=2, placeholder=" …", break_on_hyphens=False)
 
     lines = [line for note in notes for line in wrapped(note, SMALL_TYPE)]
     ax.annotate(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, partial, reduce
+from functools import cache, reduce
 from itertools import product
 
 import numpy as np
@@ -101,31 +101,16 @@ def is_about_origin(hypotheses: HypothesisClass, dimension: int) -> bool:
 
 def _sampled(predict: Callable[..., bool], dimension: int) -> Floats:
     """Ask on a coarse grid, then halve the step again and again, asking only beside a change of label."""
+    from scipy.ndimage import gaussian_filter, zoom
+
     step = _COARSE_STEP[dimension]
     size = _STEPS[dimension] // step + 1
     labels = np.reshape(
         [predict(*at) for at in product(range(0, size * step, step), repeat=dimension)], [size] * dimension
     )
     while (step := step // 2) >= dimension:
-        guess = _along_each_axis(_with_midpoints, labels.astype(float))
+        guess = zoom(labels.astype(float), (2 * len(labels) - 1) / len(labels), order=1).round(2)
         labels = guess > 0.5
         for at in np.argwhere((guess > 0) & (guess < 1)):
             labels[tuple(at)] = predict(*(at * step).tolist())
-    return _along_each_axis(partial(_blurred, sigma=_BLUR * dimension), labels - 0.5)
-
-
-def _along_each_axis(change: Callable[[Floats], Floats], values: Floats) -> Floats:
-    for axis in range(values.ndim):
-        values = np.apply_along_axis(change, axis, values)
-    return values
-
-
-def _with_midpoints(row: Floats) -> Floats:
-    return np.interp(np.arange(2 * len(row) - 1) / 2, np.arange(len(row)), row)
-
-
-def _blurred(row: Floats, sigma: float) -> Floats:
-    """A Gaussian blur, which rounds off the steps of the grid."""
-    reach = round(4 * sigma)
-    weights = np.exp(-((np.arange(-reach, reach + 1) / sigma) ** 2) / 2)
-    return np.convolve(np.pad(row, reach, mode="symmetric"), weights / weights.sum(), mode="valid")
+    return np.asarray(gaussian_filter(labels - 0.5, _BLUR * dimension))

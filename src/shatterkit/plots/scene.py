@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from itertools import product
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -25,7 +26,7 @@ from shatterkit.plots.picture_style import (
     REGION,
     SMALL_TYPE,
     inches,
-    printable,
+    one_line,
     tidy,
 )
 from shatterkit.plots.regions import condition_field
@@ -33,8 +34,16 @@ from shatterkit.points.pointset import Point, PointSet
 from shatterkit.questions.traps import Trap
 from shatterkit.routes.route import Conflict
 
-_SIDES = {True: (PLUS, "o", "+", 1.0), False: (MINUS, "s", "_", 0.88)}
-"""For each label: colour, shape, the sign inside it, and the size that makes both shapes look as large."""
+
+class _LabelStyle(NamedTuple):
+    colour: str
+    shape: str
+    sign: str
+    scale: float
+    """Makes both shapes look as large."""
+
+
+_LABEL_STYLES = {True: _LabelStyle(PLUS, "o", "+", 1.0), False: _LabelStyle(MINUS, "s", "_", 0.88)}
 _STAR: dict[str, Any] = {"marker": "*", "color": INK, "mec": "white", "mew": 0.6}
 _RING: dict[str, Any] = {"marker": "o", "mfc": "none", "mec": INK, "mew": 1.0}
 _SHADING = Patch(fc=REGION, ec=PLUS, lw=0.8, label="+1 region")
@@ -72,8 +81,9 @@ class Scene:
     def rule(self, names: Sequence[str]) -> None:
         """Ticks and the names of the coordinates."""
         tidy(self.ax, *(["bottom"] if self.frame.is_line else self.ax.spines))
-        self.ax.ticklabel_format(axis="x" if self.frame.is_line else "both", style="plain", useOffset=False)
-        self.ax.locator_params(axis="x" if self.frame.is_line else "both", nbins=6, steps=[1, 2, 5, 10])
+        axes: Literal["x", "both"] = "x" if self.frame.is_line else "both"
+        self.ax.ticklabel_format(axis=axes, style="plain", useOffset=False)
+        self.ax.locator_params(axis=axes, nbins=6, steps=[1, 2, 5, 10])
         for axis, span, name in zip((self.ax.xaxis, self.ax.yaxis), self.frame.spans, names, strict=False):
             axis.set_label_text(span.label(name), color=MUTED, size=SMALL_TYPE, **PLAIN)
 
@@ -127,8 +137,8 @@ class Scene:
             self.entries.append(
                 Line2D([], [], marker="o", ms=8, c=_pale(PLUS), mew=0, ls="", label="not in the conflict")
             )
-        for label, (colour, shape, sign, scale) in _SIDES.items():
-            for is_strong, is_moved in ((False, False), (False, True), (True, False), (True, True)):
+        for label, (colour, shape, sign, scale) in _LABEL_STYLES.items():
+            for is_strong, is_moved in product((False, True), repeat=2):
                 chosen = places[(labels == label) & (strong == is_strong) & (clash == is_moved)]
                 moved = self.ax.transData
                 if is_moved:
@@ -146,12 +156,12 @@ class Scene:
         together: dict[tuple[float, float], list[str]] = {}
         if len(points) <= MOST_NAMES:
             for (x, y), name in zip(self.frame.place(points).tolist(), names, strict=True):
-                together.setdefault((x, y), []).append(printable(name, _LONGEST_NAME))
+                together.setdefault((x, y), []).append(one_line(name, _LONGEST_NAME))
         distance = _DISTANCE_OF_A_NAME * self.size
         for place, words in together.items():
             x, y = (0, 1) if self.frame.is_line else self._free_side(place, points)
             self.ax.annotate(
-                printable(", ".join(words), 2 * _LONGEST_NAME),
+                one_line(", ".join(words), 2 * _LONGEST_NAME),
                 place,
                 (distance * x, distance * y),
                 textcoords="offset points",
@@ -172,14 +182,14 @@ class Scene:
     def hulls(self, points: PointSet, labels: Labels) -> None:
         """The convex hull of each label's points. On a line, one lies above and the other below."""
         places = self.frame.place(points)
-        for label in _SIDES:
+        for label in _LABEL_STYLES:
             if (labels == label).any():
                 self._draw_hull(places[labels == label], label, is_dashed=not label)
 
     def _draw_hull(self, places: Floats, label: bool, *, is_dashed: bool) -> None:
         if self.frame.is_line:
             places = np.vstack([places, places + np.array([0, _HULL_HEIGHT if label else -_HULL_HEIGHT])])
-        corners, colour = _hull(places), _SIDES[label][0]
+        corners, colour = _hull(places), _LABEL_STYLES[label].colour
         outline = Polygon(corners, closed=len(corners) > 2, fc=to_rgba(colour, _HULL_OPACITY), ec=colour, zorder=2)
         outline.set(lw=max(1, self.size / 9), ls=(0, (3, 2)) if is_dashed else "-", joinstyle="round")
         self.ax.add_patch(outline)
@@ -215,7 +225,7 @@ class Scene:
             self.star(overlap.point, points)
 
     def _outline(self, points: PointSet, trap: Trap) -> None:
-        colour = _SIDES[trap.label][0]
+        colour = _LABEL_STYLES[trap.label].colour
         style: dict[str, Any] = {"fc": to_rgba(colour, _HULL_OPACITY), "ec": colour, "ls": "--", "lw": 1.0}
         self.entries.append(Patch(label=trap.name, **style))
         if trap.bounds is None:
@@ -232,7 +242,7 @@ def key(ax: Axes, drop: float, scenes: Sequence[Scene]) -> None:
     """What the marks in these scenes mean, `drop` points below the axes."""
     handles: list[Artist] = [
         Line2D([], [], marker=shape, ms=8 * scale, color=colour, mew=0, ls="", label="+1" if label else "−1")
-        for label, (colour, shape, _, scale) in _SIDES.items()
+        for label, (colour, shape, _, scale) in _LABEL_STYLES.items()
     ]
     handles += {str(entry.get_label()): entry for scene in scenes for entry in scene.entries}.values()
     below = ax.transAxes + ScaledTranslation(0, -drop / POINTS_PER_INCH, ax.figure.dpi_scale_trans)

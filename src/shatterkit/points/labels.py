@@ -59,8 +59,8 @@ def show_labels(labels: Labels) -> str:
 
 def sign_of(value: object) -> int | None:
     """1, 0 or -1 for a value that is a label as it stands, else None."""
-    if type(value) in (int, bool) and value in (1, 0, -1):
-        return int(value == 1) - int(value == -1)
+    if isinstance(value, int) and value in (1, 0, -1):
+        return int(value)
     text = str(value).strip().translate(MINUS_SIGNS).lower()
     if text in _WORDS:
         return _WORDS[text]

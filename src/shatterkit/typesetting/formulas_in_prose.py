@@ -126,7 +126,7 @@ def _with_quantities(tokens: Sequence[ReportToken]) -> list[ReportToken]:
             continue
         is_quantity = Part.OPERATOR in (before.part, after.part)
         if token.text == "a":  # The article comes before a word, a number or a label.
-            is_added_to = after.part is Part.SIGN and [*tokens[index + 2 : index + 3], _EDGE][0].part in _OPERANDS
+            is_added_to = after.part is Part.SIGN and index + 2 < len(tokens) and tokens[index + 2].part in _OPERANDS
             is_quantity |= is_added_to or not after.gap or after.text in ("", "and", "or", "is")
         if is_quantity:
             settled[index] = token._replace(part=Part.VALUE)

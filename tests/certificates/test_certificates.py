@@ -302,7 +302,7 @@ def test_sets_with_too_many_labellings_are_counted_again(written, verify):
     [
         ("", "as JSON"),
         ("[" * 100_000, "as JSON"),
-        ('{"format": "shatterkit certificate", "version": 1, "kind": "vc", "kind": "vc"}', "same key twice"),
+        ('{"format": "shatterkit certificate", "version": 1, "kind": "vc", "kind": "vc"}', "twice; keep one"),
         ('{"count": 3}', "not a certificate"),
         ('{"format": "shatterkit certificate", "version": 2}', "version 2"),
         ('{"format": "shatterkit certificate", "version": 1' + "0" * 10**6 + "}", "digits"),

@@ -20,6 +20,7 @@ from shatterkit.errors import InputError, LimitError, for_caller
 from shatterkit.exact.irrationals import Exact
 from shatterkit.families.family import Family
 from shatterkit.families.packed import pack
+from shatterkit.files.input_streams import without_repeated_keys
 from shatterkit.formulas.formula import Formula
 from shatterkit.formulas.variable_names import MAX_DIMENSION
 from shatterkit.points.numbers import as_exact
@@ -119,7 +120,7 @@ def read_certificate(path: str | os.PathLike[str]) -> JsonObject:
     if len(content) > MAX_BYTES:
         raise LimitError(f"{path} is over {MAX_BYTES >> 20} MB, the limit for a certificate")
     try:
-        fields = json.loads(content, object_pairs_hook=_without_repeats, parse_int=_whole_number)
+        fields = json.loads(content, object_pairs_hook=without_repeated_keys, parse_int=_whole_number)
     except LimitError:
         raise
     except (ValueError, RecursionError) as error:
@@ -136,13 +137,6 @@ def read_certificate(path: str | os.PathLike[str]) -> JsonObject:
 
 def _whole_number(text: str) -> int:
     return int(number(text))
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A reader could take the first of two values where the checker takes the last."""
-    if len(fields := dict(pairs)) < len(pairs):
-        raise ValueError("an object has the same key twice")
-    return fields
 
 
 def read_dimension(stated: JsonObject) -> int:

@@ -4,14 +4,19 @@ import io
 import os
 import sys
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from shatterkit.errors import InputError, LimitError, OutOfTime, placed_at
 from shatterkit.runtime.output_files import FilePath, protect_input
 from shatterkit.runtime.work import check_time
+from shatterkit.wording import quoted
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 MAX_BYTES = 2**30
 MAX_LINE = 2**24
@@ -42,7 +47,7 @@ def opened(path: FilePath) -> Iterator[BinaryIO]:
         with placed_at(file_name(path)), ExitStack() as stack:
             stream = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
             protect_input(stream)
-            check_bytes(0 if path == "-" else os.path.getsize(path))
+            _check_bytes(0 if path == "-" else os.path.getsize(path))
             if unpacker := _UNPACKERS.get(os.path.splitext(path)[1].lower()):
                 stream = stack.enter_context(import_module(unpacker).open(stream))
             yield stream
@@ -59,7 +64,7 @@ def whole(stream: BinaryIO) -> bytes:
     while block := stream.read(_BLOCK):
         check_time()
         content += block
-        check_bytes(len(content))
+        _check_bytes(len(content))
     return bytes(content)
 
 
@@ -92,9 +97,26 @@ def check_characters(count: int, most: int) -> None:
         raise LimitError(f"it holds over {most:,} characters; take a part of it")
 
 
-def check_bytes(size: int) -> None:
+def _check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise LimitError(f"it holds over {MAX_BYTES // 2**20} MB; take a part of it")
+
+
+def zip_archive(content: bytes) -> "ZipFile":
+    """Refuses one that unpacks past the limit."""
+    from zipfile import ZipFile
+
+    archive = ZipFile(io.BytesIO(content))
+    _check_bytes(sum(member.file_size for member in archive.infolist()))
+    return archive
+
+
+def without_repeated_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A JSON object. Of two values for one key, a person might take the first where Python takes the last."""
+    if len(found := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"an object has the key {quoted(key)} twice; keep one")
+    return found
 
 
 @contextmanager

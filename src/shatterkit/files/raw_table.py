@@ -17,6 +17,7 @@ from shatterkit.runtime.work import in_time
 from shatterkit.wording import counted, quoted
 
 BATCH_CELLS = 1 << 15
+LEAST_BATCH_ROWS = 64
 
 Column = Sequence[Any] | NDArray[Any]
 Batch = tuple[Sequence[int], Sequence[Column]]
@@ -90,7 +91,7 @@ def python_values(column: Column) -> Sequence[Any]:
 
 
 def _batch_rows(width: int) -> int:
-    return max(64, BATCH_CELLS // max(width, 1))
+    return max(LEAST_BATCH_ROWS, BATCH_CELLS // max(width, 1))
 
 
 def _as_row(value: Any) -> list[Any]:

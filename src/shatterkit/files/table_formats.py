@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import json
 import re
-from collections import Counter
 from collections.abc import Callable
 from itertools import repeat
 from typing import TYPE_CHECKING, BinaryIO
@@ -14,8 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatterkit.errors import InputError, unknown
-from shatterkit.files.input_streams import check_bytes, extension, lines, parsed_by_library, whole
-from shatterkit.files.raw_table import RawTable, batches, table_of
+from shatterkit.files.input_streams import (
+    extension,
+    lines,
+    parsed_by_library,
+    whole,
+    without_repeated_keys,
+    zip_archive,
+)
+from shatterkit.files.raw_table import LEAST_BATCH_ROWS, RawTable, batches, table_of
 from shatterkit.files.sheets import Sheet, text_sheet
 from shatterkit.files.workbooks import workbook_sheet
 from shatterkit.points.pointset import check_size
@@ -41,19 +47,14 @@ def _json(stream: BinaryIO) -> RawTable:
         return number
 
     try:
-        value = json.loads(text, parse_float=as_text, parse_int=as_text, parse_constant=str, object_pairs_hook=_object)
+        value = json.loads(
+            text, parse_float=as_text, parse_int=as_text, parse_constant=str, object_pairs_hook=without_repeated_keys
+        )
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}, column {error.colno}: broken JSON ({error.msg})") from None
     except RecursionError:
         raise InputError("the JSON is nested too deeply; write points like [[0, 0], [1, 0]]") from None
     return table_of(value)
-
-
-def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    if len(found := dict(pairs)) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"an object has the key {quoted(key)} twice; keep one")
-    return found
 
 
 def _npy(stream: BinaryIO) -> RawTable:
@@ -72,12 +73,9 @@ def read_array(stream: BinaryIO) -> NDArray[np.generic]:
 
 def _npz(stream: BinaryIO) -> RawTable:
     """One array; a table and its labels; columns by name; or a sparse matrix as scipy saves it."""
-    from zipfile import ZipFile
-
     content = whole(stream)
     with parsed_by_library("it is not a whole .npz file; write it again with numpy.savez"):
-        archive = ZipFile(io.BytesIO(content))
-        check_bytes(sum(member.file_size for member in archive.infolist()))
+        archive = zip_archive(content)
         arrays = {name.removesuffix(".npy"): read_array(io.BytesIO(archive.read(name))) for name in archive.namelist()}
         if {"format", "shape", "data"} <= arrays.keys():
             from scipy.sparse import coo_array, load_npz
@@ -110,9 +108,13 @@ def sparse_matrix(content: bytes) -> coo_array:
 
 
 def _filled_in(matrix: coo_array) -> RawTable:
-    rows, columns = matrix.shape
-    check_size(max(rows, 64), columns, "with its zeros filled in, the table")
+    _check_filled_size(*matrix.shape)
     return table_of(matrix.toarray())
+
+
+def _check_filled_size(rows: int, columns: int) -> None:
+    """However few the rows, a column takes the memory of some."""
+    check_size(max(rows, LEAST_BATCH_ROWS), columns, "with its zeros filled in, the table")
 
 
 def _libsvm(stream: BinaryIO) -> RawTable:
@@ -131,7 +133,7 @@ def _libsvm(stream: BinaryIO) -> RawTable:
             features[int(pair[1])] = pair[2]
         rows.append((number, words[0], features))
         least, most = min([least, *features]), max([most, *features])
-        check_size(max(len(rows), 64), most, "with its zeros filled in, the table")
+        _check_filled_size(len(rows), most)
     axes = range(least, max(least, most) + 1)
     dense = ((number, [*(found.get(axis, 0) for axis in axes), label]) for number, label, found in rows)
     return RawTable(len(axes) + 1, batches(dense, len(axes) + 1), [*map(str, axes), "label"])

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
 
 from shatterkit.errors import InputError
-from shatterkit.files.input_streams import check_bytes, parsed_by_library, whole
+from shatterkit.files.input_streams import parsed_by_library, whole, zip_archive
 from shatterkit.files.sheets import NumberedCells, Sheet, sheet_of
 from shatterkit.runtime.work import check_time
 from shatterkit.wording import quoted
@@ -38,14 +38,11 @@ def worksheets(stream: BinaryIO, keeps_formulas: bool = False) -> list[tuple[str
 
     A formula with no saved value is refused, unless it `keeps_formulas` as their text.
     """
-    from zipfile import ZipFile
-
     from openpyxl import load_workbook
 
     content = whole(stream)
     with parsed_by_library(_DAMAGED), warnings.catch_warnings(action="ignore"):
-        archive = ZipFile(io.BytesIO(content))
-        check_bytes(sum(member.file_size for member in archive.infolist()))
+        archive = zip_archive(content)
         # openpyxl reports fullCalcOnLoad as set wherever a file leaves it out.
         settings = (archive.read(name) for name in archive.namelist() if name.endswith("workbook.xml"))
         is_uncalculated = any(map(_UNCALCULATED.search, settings))

@@ -13,9 +13,11 @@ import shatterkit as sk
 from shatterkit.families.intersecting import all_intersections
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.points.pointset import PointSet
+from shatterkit.routes import hull_walks
 from shatterkit.routes.by_solver import BySolver
 from shatterkit.routes.planner import route_for
 from shatterkit.routes.route import Route
+from shatterkit.runtime.compiler import PlainAllowance
 from shatterkit.shapes.convex_polygons import ConvexPolygon
 from shatterkit.shapes.definite_quadrics import Ellipsoid
 from shatterkit.shapes.parameter_spheres import ParameterSpheres
@@ -314,3 +316,18 @@ def test_a_parameter_that_is_set_to_a_number_is_that_number():
     pinned = "(x-a)^2 + (y-b)^2 <= r^2 where 2*r == 1000"
     assert sk.count(pinned, "random(60)") == sk.count("(x-a)^2 + (y-b)^2 <= 500^2", "random(60)")
     assert sk.realize(pinned, "0,0; 1000,0", "++").parameters == {"a": 500, "b": 0, "r": 500}
+
+
+@settings(max_examples=3 * settings().max_examples)
+@given(st.lists(st.tuples(st.integers(-2, 2), st.integers(-2, 2)), min_size=1, max_size=11), st.integers(0, 99))
+def test_the_best_hull_and_the_most_corners_are_those_of_the_listing(monkeypatch, rows, seed):
+    monkeypatch.setattr(hull_walks, "_PLAIN_STEPS", PlainAllowance(math.inf if seed % 2 else 0))
+    points, route = sk.as_points(rows), sk.as_class("convex-sets").route(2)
+    family, corners = route.family(points), route.likely_shattered(points)
+    subsets = list(family.shattered_subsets())
+    assert tuple(corners) in subsets and len(corners) == route.vc_bound(points) == max(map(len, subsets))
+    assert route.is_ample(points) <= (len(subsets) == len(family))
+    distinct = sk.as_points(list(dict.fromkeys(rows)))
+    gains, family = np.random.default_rng(seed).integers(-3, 4, len(distinct)), route.family(distinct)
+    labels = route.best_labels(distinct, gains)
+    assert labels in family and labels @ gains == ((family.to_numpy() > 0) @ gains).max()

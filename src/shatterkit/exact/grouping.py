@@ -114,3 +114,12 @@ def _sorted_repeats(rows: Integers) -> tuple[Indices, Indices]:
     member = np.empty(place.max() + 1, dtype=np.intp)
     member[place] = np.arange(len(place))
     return member, place
+
+
+def axis_ranks(rows: Integers) -> Indices:
+    """Small whole numbers in the same order along each axis.
+
+    >>> axis_ranks(np.array([[5, 0], [-3, 0], [9, -1]])).tolist()
+    [[1, 1], [0, 1], [2, 0]]
+    """
+    return np.column_stack([np.unique(axis, return_inverse=True)[1] for axis in rows.T])

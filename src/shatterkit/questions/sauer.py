@@ -94,8 +94,11 @@ def sauer(scope: OnPoints) -> Sauer:
     count = shattered = vc = bound = holds = rounded = None
     with schedule.turn(schedule.COUNTING_FOR_SAUER):
         count = links.count()
-        by_size = links.shattered_by_size(count)
-        shattered, vc = sum(by_size), len(by_size) - 1
+        if n > _TEXTBOOK_SIZE and scope.route.is_ample(scope.points):
+            shattered = count
+        else:
+            by_size = links.shattered_by_size(count)
+            shattered, vc = sum(by_size), len(by_size) - 1
     if vc is None:
         with schedule.turn():
             found = vc_dimension(scope)

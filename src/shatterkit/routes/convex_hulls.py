@@ -1,7 +1,7 @@
 """All convex sets."""
 
 from collections.abc import Iterator
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +14,15 @@ from shatterkit.formulas.formula import Formula, Parameters
 from shatterkit.formulas.variable_names import numbered_names
 from shatterkit.points.pointset import PointSet
 from shatterkit.routes.batched_trees import choices_in, depth_first
-from shatterkit.routes.plane_hulls import MAX_POINTS, compass_among, count_hulls, hull_blocks
+from shatterkit.routes.hull_walks import MAX_WEIGHED_POINTS, HullWalks
+from shatterkit.routes.plane_hulls import MAX_POINTS, compass_among, hull_blocks
 from shatterkit.routes.planner import plan
-from shatterkit.routes.route import Route
+from shatterkit.routes.route import Gains, Route
 from shatterkit.runtime.work import progress
 
 _WORDS_PER_BATCH = 1 << 18
+_SMALL_GAINS = 1 << 58
+"""No sum along a walk can then overflow."""
 
 
 class ConvexHulls(Route):
@@ -44,10 +47,24 @@ class ConvexHulls(Route):
         return None if inner is None else np.arange(len(points)) != inner
 
     def quick_count(self, points: PointSet) -> int | None:
-        distinct = points.numerators[repeats(points.numerators)[0]]
-        if 0 < len(distinct) <= MAX_POINTS and (plane := _in_a_plane(distinct)) is not None:
-            return count_hulls(plane)
+        if walks := _walks(points, MAX_POINTS):
+            return walks.count()
         return 1 << len(points) if self.missing(points) is None else None
+
+    def vc_bound(self, points: PointSet) -> int | None:
+        return len(_most_corners(points)) or None
+
+    def likely_shattered(self, points: PointSet) -> list[int]:
+        return _most_corners(points)
+
+    def is_ample(self, points: PointSet) -> bool:
+        """A hull is known by its corners."""
+        return len(repeats(points.numerators)[0]) == len(points)
+
+    def best_labels(self, points: PointSet, gains: Gains) -> Labels | None:
+        walks = _walks(points, MAX_WEIGHED_POINTS)
+        first, places = repeats(points.numerators)
+        return walks.best(gains[first])[places] if walks and abs(gains).sum(dtype=object) < _SMALL_GAINS else None
 
     def blocks(self, points: PointSet) -> Blocks:
         if not len(points):
@@ -58,6 +75,20 @@ class ConvexHulls(Route):
         else:
             blocks = _hulls_in_space(points.take(first))
         return blocks if len(first) == len(points) else (columns(block, places) for block in blocks)
+
+
+@lru_cache(maxsize=1)
+def _walks(points: PointSet, most: int) -> HullWalks | None:
+    """Among the distinct points, if there are at most so many and they lie in a plane."""
+    distinct = points.numerators[repeats(points.numerators)[0]]
+    return HullWalks(plane) if 0 < len(distinct) <= most and (plane := _in_a_plane(distinct)) is not None else None
+
+
+@lru_cache(maxsize=1)
+def _most_corners(points: PointSet) -> list[int]:
+    """Empty where that is not known."""
+    walks = _walks(points, MAX_WEIGHED_POINTS)
+    return sorted(repeats(points.numerators)[0][walks.most_corners()].tolist()) if walks else []
 
 
 def _in_a_plane(points: Integers) -> Integers | None:

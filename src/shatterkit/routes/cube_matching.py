@@ -8,6 +8,7 @@ import numpy as np
 
 from shatterkit.errors import LimitError
 from shatterkit.exact.arrays import Indices, Integers, narrowed
+from shatterkit.exact.grouping import axis_ranks
 from shatterkit.exact.linalg import over_one_denominator
 from shatterkit.families.merging import merged
 from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, first_of_run, pack, words_for
@@ -43,7 +44,7 @@ class CubeMatching(BySolver):
             return None
         from shatterkit.routes.box_subsets import count_shattered_by_sides
 
-        ranks = np.array([np.unique(axis, return_inverse=True)[1] for axis in lifted(self.axes, points).numerators.T])
+        ranks = axis_ranks(lifted(self.axes, points).numerators).T
         return count_shattered_by_sides(np.vstack([ranks, -ranks]), self.vc_bound(points))
 
     def blocks(self, points: PointSet) -> Blocks:
@@ -106,7 +107,7 @@ def _meet(boxes: Rows, runs: Rows) -> Blocks:
 
 def _squares(runs: Sequence[Rows], plane: Integers) -> Blocks:
     """A square can shrink until it has a point on each of two opposite sides. Other pairs of runs only repeat those."""
-    ranks = [np.unique(column, return_inverse=True)[1] for column in plane.T]
+    ranks = axis_ranks(plane).T
     for tight, other in ((0, 1), (1, 0)):
         lowest, highest = np.full(ranks[tight].max() + 1, len(plane)), np.zeros(ranks[tight].max() + 1, dtype=np.intp)
         np.minimum.at(lowest, ranks[tight], ranks[other])

@@ -51,6 +51,9 @@ class Forwarding(Route):
     def shattered_counts(self, points: PointSet) -> list[int] | None:
         return self.inner.shattered_counts(self.seen(points))
 
+    def is_ample(self, points: PointSet) -> bool:
+        return self.inner.is_ample(self.seen(points))
+
     def best_labels(self, points: PointSet, gains: Gains) -> Labels | None:
         return self.inner.best_labels(self.seen(points), gains)
 

@@ -1,4 +1,4 @@
-"""The subsets of distinct points in the plane whose hulls hold no other point: listed, sifted and counted."""
+"""The subsets of distinct points in the plane whose hulls hold no other point: listed and sifted."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,13 +11,12 @@ from shatterkit.families.packed import Blocks, pack
 from shatterkit.routes.batched_trees import choices_in, depth_first
 from shatterkit.routes.compass import Compass
 from shatterkit.routes.cutting_arcs import Arcs, Piercing, arcs_around
-from shatterkit.runtime.work import in_time, on_whole_arrays, progress
+from shatterkit.runtime.work import on_whole_arrays
 
 MAX_POINTS = 2_000
 
 _ARCS_PER_BATCH = 1 << 18
 _ARCS_AT_ALL_DEPTHS = 1 << 24
-_STARTS_PER_WALK = 512
 
 
 def compass_among(plane: Integers) -> Compass:
@@ -74,36 +73,3 @@ def hull_blocks(compass: Compass, piercing: Piercing | None = None) -> Blocks:
     for hulls in depth_first(roots, grown):
         if hulls.is_listed.any():
             yield pack(hulls.arcs.lengths == 0)[hulls.is_listed]
-
-
-def count_hulls(plane: Integers) -> int:
-    """A hull's boundary is a closed walk whose bearings rise through one turn, by steps that pass over no point.
-
-    That counts a segment once, there and back, and a point as the walk of no steps.
-
-    >>> count_hulls(np.array([[0, 0], [1, 1], [2, 2]]))
-    7
-    """
-    plane = plane[np.lexsort(plane.T)]
-    n, compass = len(plane), compass_among(plane)
-    # The points are in order along each ray, so the first of a bearing is the nearest.
-    nearest = [np.unique(row[low + 1 :], return_index=True)[1] + low + 1 for low, row in enumerate(compass.bearings)]
-    lows, highs = np.repeat(np.arange(n), list(map(len, nearest))), np.concatenate(nearest)
-    bearings = compass.bearings[lows, highs]
-    up, down = np.lexsort([lows, bearings]), np.lexsort([-lows, bearings])
-    sources, targets = np.concatenate([lows[up], highs[down]]), np.concatenate([highs[up], lows[down]])
-
-    def walked(ways: list[int]) -> list[int]:
-        for source, target in in_time(zip(sources.tolist(), targets.tolist(), strict=True)):
-            ways[target] += ways[source]
-        return ways
-
-    # One long integer holds the ways from many starts, each in a field that the ways from all of them would fit.
-    field, total = max(walked([1] * n)).bit_length(), 1
-    with progress("lowest corners", n) as advance:
-        for low in range(0, n, _STARTS_PER_WALK):
-            shifts = {start: (start - low) * field for start in range(low, min(low + _STARTS_PER_WALK, n))}
-            ways = walked([1 << shifts[each] if each in shifts else 0 for each in range(n)])
-            total += sum((ways[start] >> shift) % (1 << field) for start, shift in shifts.items())
-            advance(len(shifts))
-    return total

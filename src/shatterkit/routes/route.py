@@ -30,6 +30,7 @@ Gains = NDArray[np.int64]
 """What each point gains by being +1."""
 
 _LABELLINGS_PER_BLOCK = 64
+_POINTS_LISTED_AT_ONCE = 10
 
 
 class Fitted(NamedTuple):
@@ -123,6 +124,10 @@ class Route:
         """How many subsets of 0, 1, 2, … points are shattered, where that takes no listing."""
         return None
 
+    def is_ample(self, points: PointSet) -> bool:
+        """Does a theorem say that it shatters just as many subsets as it has dichotomies?"""
+        return False
+
     def best_labels(self, points: PointSet, gains: Gains) -> Labels | None:
         """The dichotomy of distinct points whose +1 points gain most in all, where that takes no search."""
         return None
@@ -133,7 +138,8 @@ class Route:
 
     def missing(self, points: PointSet) -> Labels | None:
         """A labelling that is impossible, or None if the points are shattered."""
-        for size in range(1, len(points) + 1):
+        first = 1 if self.lists_by_solver() else min(len(points), _POINTS_LISTED_AT_ONCE)
+        for size in range(max(first, 1), len(points) + 1):
             if (absent := self.family(points.take(range(size))).first_missing()) is not None:
                 return np.pad(absent, (0, len(points) - size))
         return None

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from shatterkit.errors import LimitError
 from shatterkit.exact.arrays import INT64_SAFE, Indices, Labels
+from shatterkit.exact.grouping import axis_ranks, repeats
 from shatterkit.families.packed import BLOCK_WORDS, Blocks, first_of_run, pack, row_hashes, words_for
 from shatterkit.formulas.formula import Parameters
 from shatterkit.points.pointset import PointSet
@@ -59,6 +60,9 @@ class UpSets(Route):
 
     def likely_shattered(self, points: PointSet) -> list[int]:
         return _largest_antichain(points) if len(points) <= _MOST_POINTS_MATCHED else []
+
+    def is_ample(self, points: PointSet) -> bool:
+        return len(repeats(points.numerators)[0]) == len(points)
 
     def best_labels(self, points: PointSet, gains: NDArray[np.int64]) -> Labels | None:
         """A least cut between the points that gain and those above them that lose."""
@@ -123,8 +127,7 @@ class UpSets(Route):
 
 
 def _ranks(points: PointSet) -> Indices:
-    """Small whole numbers in the same order along each axis."""
-    return np.column_stack([np.unique(axis, return_inverse=True)[1] for axis in points.numerators.T])
+    return axis_ranks(points.numerators)
 
 
 def _pairs_in_order(lows: Indices, highs: Indices) -> tuple[Indices, Indices]:

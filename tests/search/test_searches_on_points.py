@@ -1,6 +1,6 @@
 """VC dimension, growth and Sauer's chain on given points, against trying every subset."""
 
-from itertools import combinations
+from itertools import combinations, islice
 from math import comb
 
 import pytest
@@ -10,6 +10,7 @@ from typed_formulas import point_sets
 
 import shatterkit as sk
 from shatterkit.routes.route import Route
+from shatterkit.search.point_exchange import exchanges
 
 classes = st.sampled_from(["affine", "linear", "rectangles", "squares", "rings", "discs", "stumps", "convex-sets"])
 
@@ -62,7 +63,7 @@ def test_sauer(name, points):
 
 
 def test_a_search_out_of_time_gives_bounds_and_no_value():
-    answer = sk.vc_dimension("convex-sets", "random(300, d=2)", timeout=0.2)
+    answer = sk.vc_dimension("convex-sets", "random(300, d=3)", timeout=0.2)
     assert answer.lower < answer.upper
     assert not answer.proved
     assert "undecided" in str(answer)
@@ -101,3 +102,18 @@ def test_the_dimension_on_many_points_meets_the_bound_over_all_point_sets(tmp_pa
     assert (result.lower, result.upper) == (5, 5)
     sk.write_certificate(result, tmp_path / "vc.json")
     assert sk.verify(tmp_path / "vc.json").valid
+
+
+@pytest.mark.parametrize("name", ["monotone", "convex-sets", "complement(monotone)"])
+@pytest.mark.parametrize("points", ["grid(4,4)", "random(14, d=3)", [(x % 5, x % 3) for x in range(17)]], ids=len)
+def test_ample_classes_shatter_what_their_listing_does(name, points):
+    subsets, chain = list(sk.dichotomies(name, points).shattered_subsets()), sk.sauer(name, points)
+    assert (chain.shattered_subsets, chain.vc) == (len(subsets), max(map(len, subsets)))
+
+
+@pytest.mark.parametrize("scale", [1, 10**400])
+def test_exchanges_start_from_likenesses_of_a_model(scale):
+    points = sk.as_points([(x * scale, y * scale) for x in range(15) for y in range(15)])
+    diamond, route = sk.as_points("1,0; 0,1; 2,1; 1,2"), sk.as_class("rectangles").route(2)
+    for subset, count in islice(exchanges(route, points, range(len(points)), (0, 1, 2, 3), diamond), 10):
+        assert count == sk.count("rectangles", points.take(subset)) == 16

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby, product, takewhile
+from typing import cast
 
 from shatterkit.errors import argument, whole_number
 from shatterkit.exact.binomial_sums import sauer_bound
@@ -22,7 +23,7 @@ from shatterkit.runtime.work import check_time
 from shatterkit.search.both_ends import SearchAndProof
 from shatterkit.search.growth_table import best_of_each_size, settle_growth
 from shatterkit.search.point_search import ScoredPoints
-from shatterkit.search.richest_subsets import richest_subsets
+from shatterkit.search.richest_subsets import BestEverywhere, richest_subsets
 from shatterkit.wording import Paragraph, counted, first_few, show_point
 
 MAX_N = 1_000
@@ -203,10 +204,10 @@ def _on_points(scope: OnPoints, max_n: int) -> Growth:
     bounds = Extremum(int(vc.lower or 0), int(vc.upper or 0), vc.indices or ())
     proofs: dict[tuple[int, int], Step | None] = {}
 
-    def bounds_everywhere(most: int) -> list[int]:
+    def bounds_everywhere(most: int) -> BestEverywhere:
         rows = _everywhere(wider, most).growth if (wider := scope.everywhere()) else ()
         proofs.update({(row.n, row.upper): row.proof for row in rows})
-        return [row.upper for row in rows]
+        return [(row.upper, cast(PointSet, row.points)) for row in rows]
 
     best = richest_subsets(scope.route, scope.points, max_n, bounds, bounds_everywhere)
     rows = (

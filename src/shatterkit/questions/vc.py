@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import takewhile
+from typing import cast
 
 from shatterkit.errors import argument, for_caller
 from shatterkit.families.shattered_sets import largest_shattered
@@ -26,7 +28,7 @@ from shatterkit.results import NumericResult, Report, ReportTable, Status
 from shatterkit.routes.route import Witnesses
 from shatterkit.runtime import schedule
 from shatterkit.search.both_ends import SearchAndProof, efforts
-from shatterkit.search.shattered_subsets import SubsetSearch
+from shatterkit.search.shattered_subsets import ProofAndExample, SubsetSearch
 from shatterkit.wording import Paragraph, counted
 
 _MOST_POINTS_WITH_WITNESSES = 6
@@ -192,12 +194,21 @@ def _on_points(scope: OnPoints) -> VCDimension:
     if scope.listed is not None:
         lower, upper, indices = largest_shattered(scope.listed)
     else:
-        prover, wider = Prover(form) if (form := scope.bounding_form) else None, scope.everywhere()
-        search = SubsetSearch(scope.route, scope.points, prover, lambda: _everywhere(wider).proof if wider else None)
+        prover = Prover(form) if (form := scope.bounding_form) else None
+        search = SubsetSearch(scope.route, scope.points, prover, partial(_proof_and_example, scope))
         lower, upper, indices = search.largest_shattered()
+        if lower < upper and (size := scope.hypotheses.size_in(scope.dimension)):
+            upper = min(upper, size.bit_length() - 1)
         proof = search.proof if search.proof and search.proof.bound == upper else None
     indices = tuple(sorted(indices))
     return VCDimension(scope, lower, upper, lower == upper, scope.select(indices), indices, proof=proof)
+
+
+def _proof_and_example(scope: OnPoints) -> ProofAndExample:
+    if (wider := scope.everywhere()) is None:
+        return None, None
+    found = _everywhere(wider)
+    return found.proof, cast(PointSet, found.points)
 
 
 def _everywhere(scope: Everywhere) -> VCDimension:

@@ -44,6 +44,7 @@ ONE_OF_ENDLESS_VALUES = Allowance(share=1 / 2, seconds=5)
 # On given points.
 THEOREMS_ON_POINTS = Allowance(share=1 / 3, seconds=2)
 GUESSING_SUBSETS = Allowance(seconds=3)
+GUESSING_AGAIN = Allowance(seconds=0.5)
 BOUNDS_EVERYWHERE = Allowance(share=1 / 2, seconds=10)
 EXCHANGING_POINTS = Allowance(share=1 / 2, seconds=3)
 SIZING_UP_A_FAMILY = Allowance(seconds=3)

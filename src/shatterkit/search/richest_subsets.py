@@ -15,17 +15,24 @@ from shatterkit.runtime.work import check_time
 from shatterkit.search.point_exchange import Subset, exchanges
 from shatterkit.search.shattered_subsets import distinct_indices
 
+BestEverywhere = Sequence[tuple[int, PointSet]]
+"""From n = 1, an upper bound over all sets of n points, and the best such set that is known."""
+
 _TRIES_PER_POINT = 8
 _FEW_SUBSETS = 10**6
 """So few are soon gone through, with no help from theorems."""
 
 
 def richest_subsets(
-    route: Route, points: PointSet, max_n: int, vc: Extremum, bounds_everywhere: Callable[[int], Sequence[int]]
+    route: Route,
+    points: PointSet,
+    max_n: int,
+    vc: Extremum,
+    bounds_everywhere: Callable[[int], BestEverywhere],
 ) -> list[Extremum]:
     """From n = 1, given the bounds on the VC dimension. If time runs out, the bounds reached.
 
-    `bounds_everywhere` gives upper bounds over all point sets, from n = 1 up to a size. It may take seconds.
+    `bounds_everywhere` goes up to a size, and may take seconds.
     """
     max_n = min(max_n, len(points))
     # Repeats of a point come last, and only as many as it takes to make up the numbers.
@@ -38,11 +45,12 @@ def richest_subsets(
     with schedule.turn(schedule.GUESSING_GROWTH):
         table.guess(order)
     if (sizes := table.open_sizes()) and max(math.comb(len(order), n) for n in sizes) > _FEW_SUBSETS:
+        models: dict[int, PointSet] = {}
         with schedule.turn(schedule.BOUNDS_EVERYWHERE):
-            for n, bound in enumerate(bounds_everywhere(sizes[-1]), start=1):
+            for n, (bound, models[n]) in enumerate(bounds_everywhere(sizes[-1]), start=1):
                 table.bound(n, bound)
         with schedule.turn(schedule.EXCHANGING_POINTS):
-            table.exchange(order)
+            table.exchange(order, models)
     with schedule.turn():
         table.exhaust(sorted(order))
     for n in range(1, len(best)):
@@ -76,9 +84,11 @@ class _GrowthOnSubsets:
                 if self._settles((*taken, index)):
                     break
 
-    def exchange(self, among: Sequence[int]) -> None:
+    def exchange(self, among: Sequence[int], models: dict[int, PointSet]) -> None:
         """The open sizes take turns, a step each."""
-        walks = {n: exchanges(self.route, self.points, among, self.best[n].indices) for n in self.open_sizes()}
+        walks = {
+            n: exchanges(self.route, self.points, among, self.best[n].indices, models.get(n)) for n in self.open_sizes()
+        }
         while steps := [step for n in self.open_sizes() if (step := next(walks[n], None))]:
             for subset, count in steps:
                 self._keep(subset, count)

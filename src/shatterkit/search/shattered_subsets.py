@@ -18,6 +18,8 @@ from shatterkit.runtime import schedule
 from shatterkit.runtime.work import check_time
 from shatterkit.search.point_exchange import Subset, exchanges
 
+ProofAndExample = tuple[Step | None, PointSet | None]
+
 _FEW_POINTS = 24
 """So few are soon listed, so one guess is enough."""
 _GUESSES = 100
@@ -30,11 +32,15 @@ _FEW_SUBSETS = 10**7
 class SubsetSearch:
     """A `prover` for the whole class bounds the search, and ends it once its bound is met.
 
-    `prove_everywhere` works harder at such a bound, and may take seconds.
+    `prove_everywhere` works harder at such a bound, and may take seconds. It also gives points that are shattered.
     """
 
     def __init__(
-        self, route: Route, points: PointSet, prover: Prover | None, prove_everywhere: Callable[[], Step | None]
+        self,
+        route: Route,
+        points: PointSet,
+        prover: Prover | None,
+        prove_everywhere: Callable[[], ProofAndExample],
     ) -> None:
         self.route, self.points, self.prover, self.prove_everywhere = route, points, prover, prove_everywhere
         self._slow_proof: Step | None = None
@@ -64,13 +70,17 @@ class SubsetSearch:
         candidates = distinct_indices(self.points)
         self._bound_by(len(candidates))
         with schedule.turn(schedule.GUESSING_SUBSETS):
-            self._keep_largest(self._guesses(candidates))
+            self._keep_largest(self._first_guesses(candidates))
+        if len(self.best) < self.upper and len(candidates) > _FEW_POINTS:
+            with schedule.turn(schedule.GUESSING_AGAIN):
+                self._keep_largest(self._random_guesses(candidates))
         if len(self.best) < self.upper and math.comb(len(candidates), len(self.best) + 1) > _FEW_SUBSETS:
+            model = None
             with schedule.turn(schedule.BOUNDS_EVERYWHERE):
-                self._slow_proof = self.prove_everywhere()
+                self._slow_proof, model = self.prove_everywhere()
             self._bound_by(self.proof.bound if self.proof else None)
             with schedule.turn(schedule.EXCHANGING_POINTS):
-                self._keep_largest(self._by_exchanges(candidates))
+                self._keep_largest(self._by_exchanges(candidates, model))
         if len(self.best) < self.upper:
             self._exhaust(candidates)
 
@@ -98,30 +108,35 @@ class SubsetSearch:
         check_time()
         return self.route.missing(self.points.take(subset)) is None
 
-    def _guesses(self, candidates: list[int]) -> Iterator[Subset]:
-        """Shattered subsets, grown greedily in one order after another."""
-        chooser, order = random.Random(0), candidates
+    def _first_guesses(self, candidates: list[int]) -> Iterator[Subset]:
         yield ()
         if (likely := tuple(self.route.likely_shattered(self.points))) and self._is_shattered(likely):
             yield likely
-        for _ in range(1 if len(candidates) <= _FEW_POINTS else _GUESSES):
-            subset: Subset = ()
-            failures = 0
-            for index in order:
-                if self._is_shattered((*subset, index)):
-                    subset, failures = (*subset, index), 0
-                    yield subset
-                elif (failures := failures + 1) == _PATIENCE:
-                    break
-            order = chooser.sample(candidates, min(len(candidates), _POINTS_PER_GUESS))
+        yield from self._grown(candidates)
 
-    def _by_exchanges(self, candidates: list[int]) -> Iterator[Subset]:
+    def _random_guesses(self, candidates: list[int]) -> Iterator[Subset]:
+        chooser = random.Random(0)
+        for _ in range(_GUESSES):
+            yield from self._grown(chooser.sample(candidates, min(len(candidates), _POINTS_PER_GUESS)))
+
+    def _grown(self, order: list[int]) -> Iterator[Subset]:
+        """Shattered subsets, each with the next point that can be added."""
+        subset: Subset = ()
+        failures = 0
+        for index in order:
+            if self._is_shattered((*subset, index)):
+                subset, failures = (*subset, index), 0
+                yield subset
+            elif (failures := failures + 1) == _PATIENCE:
+                return
+
+    def _by_exchanges(self, candidates: list[int], model: PointSet | None) -> Iterator[Subset]:
         """Ever larger shattered subsets, from the best so far."""
         subset: Subset | None = self.best
         while subset is not None:
             yield subset
             larger = (*subset, next(index for index in candidates if index not in subset))
-            walk = exchanges(self.route, self.points, candidates, larger)
+            walk = exchanges(self.route, self.points, candidates, larger, model)
             subset = next((tried for tried, count in walk if count == 1 << len(tried)), None)
 
     def _all_shattered(self, subset: Subset, later: list[int]) -> Iterator[Subset]:

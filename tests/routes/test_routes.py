@@ -53,7 +53,7 @@ def test_the_arrangement_lists_what_the_solver_does(formula, points):
     if form.body.parameters:
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(parameter_cells, "_FEW_POINTS", 0)
-            patch.setattr(parameter_cells, "_FEW_CELLS", 3000)
+            patch.setattr(parameter_cells, "_CELLS_PER_DICHOTOMY", 300)
             assert parameter_cells.ParameterCells(form).family(points) == by_solver(formula, points)
 
 
@@ -174,12 +174,6 @@ def test_boolean_classes_against_their_definitions(rows):
     }
     for name, hypotheses in rules.items():
         assert set(sk.dichotomies(name, rows)) == {text(map(rule, rows)) for rule in hypotheses}
-
-
-def test_the_solver_splits_a_long_listing(monkeypatch):
-    monkeypatch.setattr("shatterkit.solvers.truth_patterns._PATTERNS_PER_BRANCH", 4)
-    points = sk.as_points("grid(3,3)")
-    assert BySolver(normal_form(sk.as_class("affine").formula_in(2))).count(points) == 58
 
 
 def test_the_solver_finds_a_witness_among_many_points():

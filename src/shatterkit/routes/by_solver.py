@@ -1,14 +1,14 @@
 """Any condition at all, through the solver."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 
 import numpy as np
 
 from shatterkit.exact.arrays import Labels
-from shatterkit.families.packed import Blocks, pack
+from shatterkit.families.packed import Blocks
 from shatterkit.formulas.conditions import ALWAYS, Atom, Condition, all_of, linearized
 from shatterkit.formulas.exact_values import are_computable, are_rational, at_point, labels_on, under
 from shatterkit.formulas.expansion import expanded_if_few
@@ -19,7 +19,6 @@ from shatterkit.routes.route import Route
 from shatterkit.runtime import schedule
 from shatterkit.solvers.coefficient_matching import match
 from shatterkit.solvers.satisfiability import rational_model
-from shatterkit.solvers.truth_patterns import truth_patterns
 from shatterkit.solvers.z3_session import solver
 
 _POINTS_PER_ROUND = 12
@@ -56,24 +55,28 @@ class BySolver(Route):
         if self.relaxed is not None:
             if (found := self.relaxed.realize(points, labels)) is None:
                 return None
-            for guess in self._guesses(found):
-                given = self.labels(guess, points)
-                if given is not None and (given == labels).all() and under(self.form.where, guess) == ALWAYS:
-                    return guess
+            if guess := self._first_right(self._guesses(found), points, labels):
+                return guess
         if self.form.is_linear or not points.is_rational or len(points) <= _POINTS_FOR_THE_SOLVER_ALONE:
             return self.decide(points, labels)
-        from shatterkit.routes.gauss_newton import GaussNewton, suits_floats
+        from shatterkit.routes.proposals.blind_starts import guesses_for
 
         def fit(shown: list[int], fresh: list[int]) -> Parameters | None:
             some, wanted = points.take(shown), labels[shown]
-            proposed = GaussNewton(self.form, some).parameters_for(wanted) if suits_floats(self.form) else None
-            return proposed or self.decide(some, wanted)
+            return self._first_right(guesses_for(self.form, some, wanted), some, wanted) or self.decide(some, wanted)
 
         # The non-linear solver slows down with every point, so they come a few at a time.
         first_round = _POINTS_FOR_THE_SOLVER_ALONE + 1
         return self.by_mistakes(
             points, labels, fit, lambda shown: 1 + shown // _ROUNDS_TO_DOUBLE if shown else first_round
         )
+
+    def _first_right(self, guesses: Iterable[Parameters], points: PointSet, labels: Labels) -> Parameters | None:
+        for guess in guesses:
+            given = self.labels(guess, points)
+            if given is not None and (given == labels).all() and under(self.form.where, guess) == ALWAYS:
+                return guess
+        return None
 
     def _guesses(self, relaxed: Parameters) -> Iterator[Parameters]:
         """The relaxed hypothesis may be one of ours: as it stands, or once its coefficients are matched."""
@@ -154,15 +157,8 @@ class BySolver(Route):
                 return found
 
     def blocks(self, points: PointSet) -> Blocks:
-        if not (len(points) and points.is_rational):
-            yield from super().blocks(points)
-            return
-        if not self.form.is_linear:
-            from shatterkit.routes.point_by_point import PointByPoint
+        from shatterkit.routes.point_by_point import blocks_point_by_point
 
-            yield from PointByPoint(self.form, points, self.relaxed).blocks()
-            return
-        form = self.form
-        constraint = all_of(form.where, *(at_point(form.proviso, point) for point in points))
-        for found in truth_patterns([at_point(form.body, point) for point in points], constraint):
-            yield pack(np.array(found, dtype=np.bool_).reshape(-1, len(points)))
+        if len(points) and points.is_rational:
+            return blocks_point_by_point(self.form, points)
+        return super().blocks(points)

@@ -11,7 +11,7 @@ import numpy as np
 
 from shatterkit.arrangements.closed_halfspaces import closed_blocks
 from shatterkit.exact.arrays import narrowed
-from shatterkit.exact.binomial_sums import cover_bound
+from shatterkit.exact.grouping import repeats
 from shatterkit.exact.linalg import independent_rows
 from shatterkit.families.packed import Blocks, Rows, all_plus, column_run, distinct
 from shatterkit.families.streaming import merged_blocks
@@ -20,21 +20,23 @@ from shatterkit.formulas.exact_values import coefficients_on
 from shatterkit.points.pointset import PointSet
 from shatterkit.routes.by_solver import BySolver
 from shatterkit.runtime.work import progress
+from shatterkit.shapes.simpler_forms import simplified
 
 _FEW_POINTS = 12
-_FEW_PARAMETERS = 3
-_FEW_CELLS = 3 * 10**8
+_CELLS_PER_DICHOTOMY, _PARALLEL_CELLS_PER_DICHOTOMY = 20_000, 250
+"""So many are listed in the time that floats and the solver take for one dichotomy. Parallel planes make many ties."""
 
 
 class ParameterCells(BySolver):
-    """The solver still decides single labellings, and lists where the points are few or the cells too many."""
+    """The solver still decides single labellings, and lists where the points are few or the cells far too many."""
 
     method = "the solver, or the cells that the comparisons cut out among the parameters"
     takes_irrationals = True
 
     def blocks(self, points: PointSet) -> Blocks:
-        n, parameters = len(points), sorted(self.form.parameters)
-        body, where = (rewrite(condition, as_inequalities) for condition in (self.form.body, self.form.where))
+        n, form = len(points), simplified(self.form)
+        parameters = sorted(form.parameters)
+        body, where = (rewrite(condition, as_inequalities) for condition in (form.body, form.where))
         # Atoms of the `where` clause are the same at every point, so one point will do for them.
         places = {_closed(atom): points[:1] for atom in where.atoms()}
         places |= {_closed(atom): points for atom in body.atoms()}
@@ -42,8 +44,10 @@ class ParameterCells(BySolver):
         if not n or (n <= _FEW_POINTS and points.is_rational):
             return super().blocks(points)
         vectors = narrowed(np.concatenate([coefficients_on(atom, parameters, place) for atom, place in places.items()]))
-        is_many = cover_bound(len(vectors), len(independent_rows(vectors))) > _FEW_CELLS
-        if is_many and len(independent_rows(vectors[:, :-1])) > _FEW_PARAMETERS:
+        slopes = vectors[:, :-1]
+        are_parallel = len(repeats(slopes)[0]) <= len(places)
+        most = _PARALLEL_CELLS_PER_DICHOTOMY if are_parallel else _CELLS_PER_DICHOTOMY
+        if points.is_rational and (len(vectors) // n) ** len(independent_rows(slopes)) > most:
             return super().blocks(points)
         starts = dict(zip(places, accumulate(sizes, initial=0), strict=False))
 

@@ -70,7 +70,7 @@ def layer_digest(module: str) -> str:
 
 
 @cache
-def _kernel(function: Callable[..., Any]) -> Any:
+def _kernel(function: Callable[..., Any], allocates: bool) -> Any:
     import numba
     from numba.extending import register_jitable
 
@@ -81,7 +81,7 @@ def _kernel(function: Callable[..., Any]) -> Any:
         register_jitable(error_model="numpy", **options)(callee)
     # numba watches only the kernel's own file, and would go on running the old code of a callee in another.
     function.__qualname__ += f"_{layer_digest(function.__module__)}"
-    kernel = numba.njit(nogil=True, error_model="numpy")(function)
+    kernel = numba.njit(nogil=True, error_model="numpy", _nrt=allocates)(function)
     with suppress(RuntimeError, OSError):  # No folder is writable: compile once in each process.
         kernel._cache = ForgivingCache(function)
     # The first call with each set of types comes here, and may take seconds.
@@ -90,7 +90,10 @@ def _kernel(function: Callable[..., Any]) -> Any:
     return kernel
 
 
-def compiled(function: Function) -> Function:
-    """The function as machine code. It releases the GIL and ignores Ctrl-C, so give it short pieces."""
+def compiled(function: Function, *, allocates: bool = True) -> Function:
+    """The function as machine code. It releases the GIL and ignores Ctrl-C, so give it short pieces.
+
+    One that never `allocates`, nor do its callees, is spared counting the references to each array at every call.
+    """
     with _registering:
-        return cast(Function, _kernel(function))
+        return cast(Function, _kernel(function, allocates))

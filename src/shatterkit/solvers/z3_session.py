@@ -21,6 +21,13 @@ from shatterkit.solvers import smtlib
 from shatterkit.solvers.smtlib import Algebraic, Real
 
 _ROUNDS, _SEEDS_PER_ROUND, _FIRST_MILLISECONDS = 7, 3, 100
+_FRESH_START = (
+    "(reset)(set-option :pp.decimal false)(set-option :pp.decimal_precision 30)"
+    "(set-option :smt.arith.propagation_mode 1)"
+)
+"""Options outlive a reset."""
+_PLAIN_NLSAT = "(then simplify elim-term-ite tseitin-cnf nlsat)"
+"""An easy question takes half as long without the rest of z3's preparation."""
 
 
 class _Process:
@@ -30,7 +37,7 @@ class _Process:
         self.child = subprocess.Popen(
             [sys.executable, "-P", str(script)], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
-        self.replies: SimpleQueue[str | None] = SimpleQueue()
+        self.replies: SimpleQueue[list[str] | None] = SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
@@ -40,19 +47,22 @@ class _Process:
                 self.replies.put(json.loads(line))
         self.replies.put(None)
 
-    def ask(self, commands: str) -> str:
+    def ask(self, questions: Sequence[str], if_sat: str) -> list[str]:
         assert self.child.stdin
         with suppress(OSError):  # A closed pipe, which is EINVAL on Windows.
-            self.child.stdin.write(json.dumps(commands).encode() + b"\n")
+            self.child.stdin.write(json.dumps([questions, if_sat]).encode() + b"\n")
             self.child.stdin.flush()
         while True:
             check_time()
             with suppress(Empty):
-                reply = self.replies.get(timeout=SECONDS_BETWEEN_CHECKS)
+                replies = self.replies.get(timeout=SECONDS_BETWEEN_CHECKS)
                 break
-        if reply is None or "(error" in reply:
-            raise Undecided(f"the solver failed: {reply or 'it stopped without an answer'}")
-        return reply
+        if replies is None:
+            raise Undecided("the solver failed: it stopped without an answer")
+        for reply in replies:
+            if "(error" in reply:
+                raise Undecided(f"the solver failed: {reply}")
+        return replies
 
     def stop(self) -> None:
         assert self.child.stdin
@@ -108,7 +118,7 @@ class Solver:
     def __init__(self, process: _Process, linear: bool) -> None:
         self.process, self.linear = process, linear
         self.is_busy = False
-        self._unsent = ["(reset)(set-option :pp.decimal_precision 30)(set-option :smt.arith.propagation_mode 1)"]
+        self._unsent = [_FRESH_START]
         self._declared: set[Variable] = set()
         self._last_seed: int | None = None
 
@@ -116,13 +126,17 @@ class Solver:
         self._unsent += commands
 
     def ask(self, command: str) -> str:
+        return self.ask_each([command])[0]
+
+    def ask_each(self, questions: Sequence[str], if_sat: str = "") -> list[str]:
+        """In one exchange. Where a reply is "sat", that to `if_sat` takes its place."""
         if self.is_busy:  # The next reply would be to the question that was given up.
             raise Undecided("the solver was stopped in the middle of a question")
-        commands, self._unsent = "".join([*self._unsent, command]), []
+        first, self._unsent = "".join([*self._unsent, questions[0]]), []
         self.is_busy = True
-        reply = self.process.ask(commands)
+        replies = self.process.ask([first, *questions[1:]], if_sat)
         self.is_busy = False
-        return reply
+        return replies
 
     def declare(self, variables: Iterable[Variable]) -> None:
         fresh = sorted(set(variables) - self._declared)
@@ -147,17 +161,21 @@ class Solver:
 
     def check(self) -> bool:
         """Can everything required hold at once? "Unknown" is neither answer, so it raises `Undecided`."""
-        is_for_nlsat = not (self.linear or any(map(smtlib.needs_integers, self._declared)))
-        for seed, command in _nonlinear_tries(self._last_seed) if is_for_nlsat else [(None, "(check-sat)")]:
-            if (reply := self.ask(command).strip()) in ("sat", "unsat"):
+        for seed, command in self._tries():
+            if (reply := self.ask(command)) in ("sat", "unsat"):
                 self._last_seed = seed
                 return reply == "sat"
         raise Undecided("the solver could not decide")
 
-    def truths(self, count: int) -> list[bool]:
-        """Of the Booleans p0, p1, ... in the model of the last successful `check`."""
-        reply = self.ask(f"(get-value ({' '.join(f'p{index}' for index in range(count))}))")
-        return [word.startswith("true") for word in reply.split()[1::2]]
+    @property
+    def first_try(self) -> str:
+        """The command with which `check` begins. Its reply may be "unknown" where `check` would go on."""
+        return next(self._tries())[1]
+
+    def _tries(self) -> Iterator[tuple[int | None, str]]:
+        if self.linear or any(map(smtlib.needs_integers, self._declared)):
+            return iter([(None, "(check-sat)")])
+        return _nonlinear_tries(self._last_seed)
 
     def values(self, variables: Sequence[Variable]) -> dict[str, Real]:
         """The model of the last successful `check`, by name."""
@@ -184,6 +202,6 @@ def _nonlinear_tries(last_seed: int | None) -> Iterator[tuple[int | None, str]]:
     for round_ in range(_ROUNDS):
         fresh = range(round_ * _SEEDS_PER_ROUND, (round_ + 1) * _SEEDS_PER_ROUND)
         for seed in dict.fromkeys(fresh if last_seed is None else [last_seed, *fresh]):
-            tactic = f"(using-params qfnra-nlsat :seed {seed} :shuffle_vars {str(seed > 0).lower()})"
+            tactic = f"(using-params qfnra-nlsat :seed {seed} :shuffle_vars true)" if seed else _PLAIN_NLSAT
             yield seed, f"(check-sat-using (or-else (try-for {tactic} {_FIRST_MILLISECONDS << round_}) skip))"
     yield 0, "(check-sat-using qfnra-nlsat)"

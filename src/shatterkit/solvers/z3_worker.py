@@ -1,4 +1,4 @@
-"""The solver's own process: one JSON string of SMT-LIB in, one JSON string out.
+"""The solver's own process: SMT-LIB questions in and their replies out, as lines of JSON.
 
 z3 can overrun its time-outs severalfold, and it turns Ctrl-C into "unknown". A process can always be stopped.
 This file runs as a script, and imports nothing of the package, so that it starts quickly.
@@ -16,7 +16,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     import z3
 
-    requests: SimpleQueue[str] = SimpleQueue()
+    requests: SimpleQueue[tuple[list[str], str]] = SimpleQueue()
 
     def listen() -> None:
         for line in sys.stdin:
@@ -26,12 +26,17 @@ def serve() -> None:
     threading.Thread(target=listen, daemon=True).start()
     z3.set_param("ctrl_c", False)
     context = z3.Context()
-    while True:
+
+    def reply_to(commands: str) -> str:
         try:
-            reply = z3.Z3_eval_smtlib2_string(context.ref(), requests.get())
+            return str(z3.Z3_eval_smtlib2_string(context.ref(), commands)).strip()
         except z3.Z3Exception as error:
-            reply = f"(error {error})"
-        print(json.dumps(reply), flush=True)
+            return f"(error {error})"
+
+    while True:
+        questions, if_sat = requests.get()
+        replies = (reply_to(if_sat) if if_sat and reply == "sat" else reply for reply in map(reply_to, questions))
+        print(json.dumps(list(replies)), flush=True)
 
 
 if __name__ == "__main__":

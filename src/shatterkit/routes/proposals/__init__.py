@@ -1,0 +1,1 @@
+"""Floats propose hypotheses of any formula, so that the solver is asked only what is left."""

@@ -1,0 +1,145 @@
+"""Sharing out the work on an `Extension`: between floats and the solver, and among threads."""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from shatterkit.exact.arrays import Floats, Indices, Labels
+from shatterkit.families.packed import unpack
+from shatterkit.formulas.normal_form import NormalForm
+from shatterkit.points.pointset import PointSet
+from shatterkit.routes.proposals.descent import Descent, descent_for, suits_floats
+from shatterkit.routes.proposals.extensions import Extension, explore, take_hypothesis
+from shatterkit.runtime.compiler import PlainAllowance, compiled
+from shatterkit.runtime.work import check_time, thread_pool, threads
+from shatterkit.solvers.label_patterns import LabelPattern, Occurrence, PatternSolver, pattern_solver
+
+Share = TypeVar("Share")
+Outcome = TypeVar("Outcome")
+
+PLAIN_ROWS = PlainAllowance(3000)
+"""Until the kernel is loaded, the solver finds the hypotheses too."""
+_COST_OF_A_NONLINEAR_MODEL = 6
+"""Against that of a linear one. A *model* is a hypothesis that the solver finds."""
+_TRIES_PER_MODEL, _FEWEST_TRIES = 32, 2
+"""Floats make about so many tries at a pattern in the time of a linear model."""
+_ROWS_PER_MODEL = 200
+_ROWS_PER_THREAD = 1024
+_MARGINS_PER_CALL = 1 << 19
+
+
+class _Worker(NamedTuple):
+    descent: Descent
+    solver: PatternSolver
+
+
+class ExtensionTeam:
+    """Its solvers are let go when the stack closes."""
+
+    def __init__(self, stack: ExitStack, form: NormalForm, points: PointSet) -> None:
+        self.stack, self.form, self.points = stack, form, points
+        self.cost_of_a_model = 1 if form.is_linear else _COST_OF_A_NONLINEAR_MODEL
+        self.workers = [self._new_worker()]
+        self.is_plain = True
+        self.tries = _FEWEST_TRIES
+        self.are_models_common = True
+
+    def any_hypothesis(self) -> tuple[Labels, Floats] | None:
+        return next(map(self._hypothesis, self.workers[0].solver.occurrences([{}])), None)
+
+    def settle(self, goals: Sequence[Extension], context: Sequence[int]) -> None:
+        """Until every row is known, or has a pattern that is refuted."""
+        self._prepare(rows=len(goals[0].labels), points_left=len(self.points) - goals[0].point)
+        if self.are_models_common and self._uses_floats:
+            # A pattern that is drawn up too early is false, and holds back rows that floats could have reached.
+            for goal in goals:
+                self._reach_all_rows(goal)
+        models = 0
+        while any(goal.is_open.any() for goal in goals):
+            drawn_up = self._shared(partial(self._patterns_for, context), goals)
+            patterns = [pattern for own in drawn_up for pattern in own]
+            shares = [patterns[start :: len(self.workers)] for start in range(len(self.workers))]
+            found = self._shared(lambda worker, share: list(worker.solver.occurrences(share)), shares)
+            occurrences = [occurrence for own in found for occurrence in own]
+            for occurrence in occurrences:
+                goal = goals[occurrence.labels[goals[0].point]]
+                take_hypothesis(goal, *self._hypothesis(occurrence), occurrence.pattern)
+            models += len(occurrences)
+            if patterns:
+                # Move towards spending as long on tries as on the models that they might have saved.
+                even = _TRIES_PER_MODEL * self.cost_of_a_model * len(occurrences) / len(patterns)
+                self.tries = max(_FEWEST_TRIES, round(math.sqrt(self.tries * (even + 1))))
+        self.are_models_common = models * self.cost_of_a_model * _ROWS_PER_MODEL > len(goals[0].labels)
+
+    @property
+    def _uses_floats(self) -> bool:
+        return not self.is_plain and suits_floats(self.form)
+
+    def _prepare(self, rows: int, points_left: int) -> None:
+        cost = rows * self.cost_of_a_model
+        self.is_plain = PLAIN_ROWS.covers(cost * points_left)
+        if self.is_plain:
+            PLAIN_ROWS.spend(cost)
+            return
+        PLAIN_ROWS.close()
+        while len(self.workers) < min(threads(), cost * points_left // _ROWS_PER_THREAD):
+            self.workers.append(self._new_worker())
+
+    def _new_worker(self) -> _Worker:
+        solver = self.stack.enter_context(pattern_solver(self.form, self.points))
+        return _Worker(descent_for(self.form, self.points), solver)
+
+    def _shared(self, task: Callable[[_Worker, Share], Outcome], shares: Sequence[Share]) -> list[Outcome]:
+        if len(self.workers) == 1:
+            return [task(self.workers[0], share) for share in shares]
+        with thread_pool(len(shares)) as submit:
+            futures = [submit(task, worker, share) for worker, share in zip(self.workers, shares, strict=False)]
+            return [future.result() for future in futures]
+
+    def _reach_all_rows(self, goal: Extension) -> None:
+        """Each thread has its own copy of what it changes, so that the outcome does not hang on their timing."""
+
+        def reach(worker: _Worker, rows: Indices) -> Extension:
+            own = goal._replace(values=goal.values.copy(), is_known=goal.is_known.copy(), is_open=goal.is_open.copy())
+            self._explore(worker, own, rows, context=(), with_patterns=False)
+            return own
+
+        shares = np.array_split(_open_rows(goal), len(self.workers))
+        for rows, own in zip(shares, self._shared(reach, shares), strict=True):
+            goal.values[rows] = own.values[rows]
+            goal.is_known[:] |= own.is_known
+            goal.is_open[:] &= own.is_open
+
+    def _patterns_for(self, context: Sequence[int], worker: _Worker, goal: Extension) -> list[LabelPattern]:
+        return self._explore(worker, goal, _open_rows(goal), context, with_patterns=True)
+
+    def _explore(
+        self, worker: _Worker, goal: Extension, rows: Indices, context: Sequence[int], *, with_patterns: bool
+    ) -> list[LabelPattern]:
+        kernel = explore if self.is_plain else compiled(explore, allocates=False)
+        tries = self.tries if self._uses_floats else 0
+        step = max(1, _MARGINS_PER_CALL // worker.descent.program.table.size)
+        room = np.zeros((min(step, len(rows)) if with_patterns else 0, goal.point + 1))
+        patterns: list[LabelPattern] = []
+        for start in range(0, len(rows), step):
+            check_time()
+            found = kernel(goal, worker.descent, tries, rows[start : start + step], np.array(context, np.intp), room)
+            patterns += ({i: sign > 0 for i, sign in enumerate(signs) if sign} for signs in room[:found].tolist())
+        return patterns
+
+    def _hypothesis(self, occurrence: Occurrence) -> tuple[Labels, Floats]:
+        """Floats may keep the value of a discrete parameter, so one that rounding has spoilt must not pass."""
+        values = [
+            value if math.isfinite(value) and parameter.sort.allows(Fraction(value)) else math.nan
+            for parameter, value in zip(sorted(self.form.parameters), occurrence.values, strict=True)
+        ]
+        return np.array(occurrence.labels), np.array(values)
+
+
+def _open_rows(goal: Extension) -> Indices:
+    return np.flatnonzero(unpack(goal.is_open, len(goal.labels)))

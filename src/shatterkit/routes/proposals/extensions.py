@@ -1,0 +1,231 @@
+"""One more point, with one label: after which labellings of the points before it can that follow?
+
+Floats look for a hypothesis for each. Where they fail, a few of the points already have a *pattern* of labels that no
+known hypothesis gives. If the solver refutes that, it settles every labelling that has it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from shatterkit.exact.arrays import Floats, Indices, Labels
+from shatterkit.families.packed import Rows, pack
+from shatterkit.routes.proposals.descent import Descent, draw_below, reach
+from shatterkit.routes.proposals.programs import BODY
+from shatterkit.runtime.compiler import jitable
+
+_ONE = np.uint64(1)
+_DETOURS = 4
+
+
+class Extension(NamedTuple):
+    """Each row is a *prefix*: a labelling of the earlier points. A `Rows` has a bit for each."""
+
+    point: int
+    label: bool
+    labels: Labels
+    """Of every point, under a hypothesis with this prefix. Where the row is known, the new point has the label."""
+    values: Floats
+    """Near that hypothesis."""
+    columns: Rows
+    """By earlier point and its label."""
+    is_known: Rows
+    is_open: Rows
+    """Neither known, nor under a pattern."""
+    was_open: Rows
+    """At first."""
+    keys: Rows
+    """A random word for each earlier point. The hash of a prefix is the `xor` of those of its +1 points."""
+    hashes: Rows
+    """They rise with the rows."""
+    matching: Rows
+    """Room to work in."""
+
+
+def both_extensions(labels: Labels, values: Floats, point: int) -> list[Extension]:
+    """From one hypothesis for each prefix."""
+    keys = np.random.default_rng(0).integers(1 << 64, size=point, dtype=np.uint64)
+    hashes = np.bitwise_xor.reduce(np.where(labels[:, :point], keys, np.uint64(0)), axis=1)
+    order = np.argsort(hashes)
+    by_point = np.ascontiguousarray(labels[order, : point + 1].T)
+    columns = np.stack([pack(~by_point), pack(by_point)], axis=1)
+
+    def extension(label: bool) -> Extension:
+        has_it, lacks_it = columns[point, int(label)], columns[point, int(not label)]
+        return Extension(
+            point,
+            label,
+            labels[order],
+            values[order],
+            columns[:point],
+            is_known=has_it.copy(),
+            is_open=lacks_it.copy(),
+            was_open=lacks_it,
+            keys=keys,
+            hashes=hashes[order],
+            matching=np.zeros_like(has_it),
+        )
+
+    return [extension(False), extension(True)]
+
+
+def explore(goal: Extension, descent: Descent, tries: int, rows: Indices, context: Indices, patterns: Floats) -> int:
+    """Close these rows, each by a hypothesis or by a pattern. Writes the patterns as signs, and gives their number.
+
+    All the prefixes agree on the points of the `context`, which are part of each pattern. With no `tries` at a
+    pattern, floats are not used at all. With no room for patterns, the rows that need one stay open.
+    """
+    signs, found = descent.signs, 0
+    for row in rows:
+        while _has(goal.is_open, row):
+            if (tries and _reach_prefix(goal, descent, row)) or not len(patterns):
+                break
+            _find_missing_pattern(goal, row, signs)
+            for i in context:
+                signs[i] = _sign(goal.labels[row, i])
+            if not _reach_pattern(goal, descent, row, tries):
+                for i in range(goal.point + 1):
+                    patterns[found, i] = signs[i]
+                found += 1
+                _match(goal, goal.is_open, signs)
+                for word in range(len(goal.matching)):
+                    goal.is_open[word] &= ~goal.matching[word]
+    return found
+
+
+def take_hypothesis(goal: Extension, labels: Labels, values: Floats, pattern: dict[int, bool]) -> None:
+    """One that has a pattern, whose other rows are thereby open again."""
+    if (unknown := _unknown_rows(goal, dict(enumerate(labels.tolist())))).any():
+        word = int(unknown.argmax())
+        row = 64 * word + int(unknown[word]).bit_length() - 1
+        _mark_known(goal, row)
+        goal.labels[row], goal.values[row] = labels, values
+    goal.is_open[:] |= _unknown_rows(goal, pattern)
+
+
+def _unknown_rows(goal: Extension, pattern: dict[int, bool]) -> Rows:
+    points = [i for i in pattern if i < goal.point]
+    columns = goal.columns[points, [int(pattern[i]) for i in points]]
+    rows: Rows = np.bitwise_and.reduce(columns, axis=0) & goal.was_open & ~goal.is_known
+    return rows
+
+
+@jitable
+def _mark_known(goal: Extension, row: int) -> None:
+    bit = _ONE << np.uint64(row & 63)
+    goal.is_known[row >> 6] |= bit
+    goal.is_open[row >> 6] &= ~bit
+
+
+@jitable
+def _reach_prefix(goal: Extension, descent: Descent, row: int) -> bool:
+    """Start from each known hypothesis that is wrong at only one point."""
+    for i in range(goal.point):
+        descent.signs[i] = _sign(goal.labels[row, i])
+    descent.signs[goal.point] = _sign(goal.label)
+    for i in range(-1, goal.point):
+        key = goal.hashes[row] ^ goal.keys[i] if i >= 0 else goal.hashes[row]
+        other = _row_near(goal, key)
+        is_start = i < 0 or (goal.hashes[other] == key and _has(goal.is_known, other))
+        if is_start and _try_from(goal, descent, other, 0):
+            return True
+    return False
+
+
+@jitable
+def _reach_pattern(goal: Extension, descent: Descent, row: int, tries: int) -> bool:
+    for attempt in range(tries):
+        start = draw_below(descent, len(goal.hashes)) if attempt % 2 else row
+        if _try_from(goal, descent, start, _DETOURS):
+            return True
+    return False
+
+
+@jitable
+def _try_from(goal: Extension, descent: Descent, start: int, detours: int) -> bool:
+    """Towards the signs of the descent. Was a hypothesis found for a row that had none? It is kept."""
+    if not reach(descent, goal.values[start], goal.point + 1, detours):
+        return False
+    margins, key = descent.program.table[BODY], np.uint64(0)
+    for i in range(goal.point):
+        if margins[i] > 0:
+            key ^= goal.keys[i]
+    row = _row_near(goal, key)
+    for i in range(goal.point + 1):
+        if (margins[i] > 0) != (goal.labels[row, i] if i < goal.point else goal.label):
+            return False
+    if _has(goal.is_known, row):
+        return False
+    _mark_known(goal, row)
+    for i in range(len(margins)):
+        goal.labels[row, i] = margins[i] > 0
+    for j in range(len(descent.values)):
+        goal.values[row, j] = descent.values[j]
+    return True
+
+
+@jitable
+def _row_near(goal: Extension, key: np.uint64) -> int:
+    """The first with this hash, if any has it."""
+    low, high = 0, len(goal.hashes) - 1
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if goal.hashes[middle] < key else (low, middle)
+    return low
+
+
+@jitable
+def _find_missing_pattern(goal: Extension, row: int, signs: Floats) -> None:
+    """Few of the row's labels that no known row has. None of them can be spared."""
+    for i in range(goal.point):
+        signs[i] = 0.0
+    signs[goal.point] = _sign(goal.label)
+    fewest = _match(goal, goal.is_known, signs)
+    while fewest:
+        best = 0
+        for i in range(goal.point):
+            count = _count_common(goal.matching, goal.columns[i, 1 if goal.labels[row, i] else 0])
+            if count < fewest:
+                best, fewest = i, count
+        signs[best] = _sign(goal.labels[row, best])
+        _match(goal, goal.is_known, signs)
+    for i in range(goal.point):
+        sign = signs[i]
+        signs[i] = 0.0
+        if sign != 0 and _match(goal, goal.is_known, signs):
+            signs[i] = sign
+
+
+@jitable
+def _match(goal: Extension, among: Rows, signs: Floats) -> int:
+    """Set `matching` to those of these rows that have the signs, and count them."""
+    matching = goal.matching
+    for word in range(len(matching)):
+        matching[word] = among[word]
+    for i in range(goal.point):
+        if signs[i] != 0:
+            column = goal.columns[i, 1 if signs[i] > 0 else 0]
+            for word in range(len(matching)):
+                matching[word] &= column[word]
+    return _count_common(matching, matching)
+
+
+@jitable
+def _sign(label: bool) -> float:
+    return 1.0 if label else -1.0
+
+
+@jitable
+def _has(bits: Rows, index: int) -> bool:
+    return bool(bits[index >> 6] >> np.uint64(index & 63) & _ONE)
+
+
+@jitable
+def _count_common(bits: Rows, other: Rows) -> int:
+    total = 0
+    for word in range(len(bits)):
+        common = bits[word] & other[word]
+        while common:  # LLVM makes this loop one instruction.
+            common &= common - _ONE
+            total += 1
+    return total

@@ -1,0 +1,97 @@
+"""Which patterns of labels a formula gives some points. The solver gets many questions at once."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from shatterkit.formulas.conditions import all_of
+from shatterkit.formulas.exact_values import at_point
+from shatterkit.formulas.normal_form import NormalForm
+from shatterkit.points.pointset import PointSet
+from shatterkit.solvers import smtlib
+from shatterkit.solvers.z3_session import Solver, solver
+
+LabelPattern = dict[int, bool]
+"""The labels of some points, by their places."""
+
+_PATTERNS_PER_EXCHANGE = 64
+
+
+class Occurrence(NamedTuple):
+    pattern: LabelPattern
+    labels: list[bool]
+    """Of all the points. The solver works them out itself, since its values may be irrational."""
+    values: list[float]
+    """Near the parameters, in sorted order."""
+
+
+@contextmanager
+def pattern_solver(form: NormalForm, points: PointSet) -> Iterator["PatternSolver"]:
+    """There must be a point.
+
+    >>> from shatterkit.formulas.formula import Formula
+    >>> from shatterkit.formulas.normal_form import normal_form
+    >>> with pattern_solver(normal_form(Formula.parse("x >= t")), PointSet.of([[1], [2], [3]])) as patterns:
+    ...     [each.labels for each in patterns.occurrences([{0: True, 1: False}, {0: True}])]
+    [[True, True, True]]
+    """
+    with solver(linear=form.is_linear) as z3:
+        yield PatternSolver(z3, form, points)
+
+
+class PatternSolver:
+    def __init__(self, z3: Solver, form: NormalForm, points: PointSet) -> None:
+        parameters = sorted(form.parameters)
+        names = [*(f"p{index}" for index in range(len(points))), *map(smtlib.symbol, parameters)]
+        self.z3, self.sizes = z3, (len(points), len(parameters))
+        self.ask_for_model = f"(get-value ({' '.join(names)}))"
+        z3.send("(set-option :pp.decimal true)")
+        if z3.linear:
+            # Propagating bounds costs more than it saves on such short questions.
+            logic = "QF_LIRA" if any(map(smtlib.needs_integers, parameters)) else "QF_LRA"
+            z3.send(f"(set-option :smt.arith.propagation_mode 0)(set-logic {logic})")
+        z3.declare(parameters)
+        z3.require(all_of(form.where, *(at_point(form.proviso, point) for point in points)))
+        for index, point in enumerate(points):
+            label = smtlib.proposition(at_point(form.body, point))
+            # The linear solver learns across questions. The other must see only the points that it is asked about.
+            declared = f"(declare-const p{index} Bool)(assert (= p{index} {label}))"
+            z3.send(declared if z3.linear else f"(define-fun p{index} () Bool {label})")
+        z3.send("(push)")
+
+    def occurrences(self, patterns: Sequence[LabelPattern]) -> Iterator[Occurrence]:
+        """A hypothesis for each that occurs. The others are refuted."""
+        for start in range(0, len(patterns), _PATTERNS_PER_EXCHANGE):
+            batch = patterns[start : start + _PATTERNS_PER_EXCHANGE]
+            replies = self.z3.ask_each(list(map(self._question, batch)), if_sat=self.ask_for_model)
+            for pattern, reply in zip(batch, replies, strict=True):
+                if reply == "unknown":
+                    reply = self._with_patience(pattern)
+                if reply != "unsat":
+                    yield self._read(pattern, reply)
+
+    def _question(self, pattern: LabelPattern) -> str:
+        if self.z3.linear:
+            return f"(check-sat-assuming ({_literals(pattern)}))"
+        return _in_place_of_the_last(pattern) + self.z3.first_try
+
+    def _with_patience(self, pattern: LabelPattern) -> str:
+        self.z3.send(_in_place_of_the_last(pattern))
+        reply = self.z3.ask(self.ask_for_model) if self.z3.check() else "unsat"
+        self.z3.send("(pop)(push)")
+        return reply
+
+    def _read(self, pattern: LabelPattern, model: str) -> Occurrence:
+        labels = [word == "true" for word in re.findall(r"\(p\d+ (true|false)\)", model)]
+        decimals = re.findall(r" \(?(-?) ?([\d.]+)\??\)", model)
+        assert (len(labels), len(decimals)) == self.sizes, model
+        return Occurrence(pattern, labels, [float(sign + digits) for sign, digits in decimals])
+
+
+def _literals(pattern: LabelPattern) -> str:
+    return " ".join([f"p{i}" if label else f"(not p{i})" for i, label in pattern.items()])
+
+
+def _in_place_of_the_last(pattern: LabelPattern) -> str:
+    return f"(pop)(push)(assert (and true {_literals(pattern)}))"

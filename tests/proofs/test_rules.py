@@ -80,6 +80,7 @@ RULES = [
     ("counting", None, "stumps(d=10)", 6, ["stumps(d=18)"]),
     ("sauer", 5, "a <= x <= b", 16, ["x >= a and y >= b or x <= c and y <= d"]),
     ("cover", 4, "a*x + b*y + c >= 0", 14, ["a*x + b*y == c", "a*x >= 1 or b*y >= 1"]),
+    ("monotone-triples", 6, "squares", 40, ["rectangles", "squares(d=3)"]),
     ("chains", 4, "stumps", 14, ["a <= x <= b", "x == a", "a*x >= 1"]),
     ("one-parameter", 4, "abs(x-a) <= 1", 8, ["abs(x-a) <= r"]),
     (

@@ -53,6 +53,7 @@ RULES = [
     Rule("all-labellings", _GROWTH, by_counting.all_labellings, takes_pieces=True),
     Rule("sauer", _GROWTH, by_counting.sauer, takes_pieces=True),
     Rule("cover", _GROWTH, function_spaces.cover),
+    Rule("monotone-triples", _GROWTH, intersections.monotone_triples),
     Rule("changes", _GROWTH, one_number.changes, takes_every_case=True),
     Rule("chains", _GROWTH, by_counting.chains, takes_every_case=True),
     Rule("one-parameter", _GROWTH, parameter_space.one_parameter),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from shatterkit.exact.binomial_sums import sauer_bound
 from shatterkit.formulas.conditions import Atom, Condition, Junction, all_of, parts_of
 from shatterkit.proofs.goals import Goal
 from shatterkit.proofs.steps import Finding, listed, shown
@@ -95,6 +96,27 @@ def equal_sides(goal: Goal) -> Finding | None:
         "but to hold the + pair it is too wide for that."
     )
     return Finding(box.most_shattered, reason, {"axes": axes})
+
+
+def monotone_triples(goal: Goal) -> Finding | None:
+    """Squares shatter no four points, nor three of which one lies between the others along both axes.
+
+    Break ties, and colour each pair of points by whether it rises or falls. A triple of one colour is monotone. Any
+    other has two corners at which the colours differ, and a point is such a corner of at most ⌊(n − 1)²/4⌋ triples
+    (Goodman). By Pajor's lemma there are no more labellings than shattered subsets.
+    """
+    if (box := equal_sides_of(goal.form.body)) is None or len(box.axes) != 2 or goal.premise(goal.form, None) > 3:
+        return None
+    n, corners = goal.n, (goal.n - 1) ** 2 // 4
+    bound = sauer_bound(n, 2) + n * corners // 2
+    reason = (
+        f"A box holds whatever lies between two of its points along both {listed(tuple(box.axes))}. So a shattered "
+        "triple has pairs that rise and pairs that fall, however ties are broken, and at two of its points one pair "
+        f"of each kind meet. Among {n} points, that happens at one point in at most {corners} triples, so at most "
+        f"{n * corners // 2} triples are shattered. With the smaller sets that makes {bound}, and by Pajor's lemma "
+        "there are no more labellings than shattered sets."
+    )
+    return Finding(bound, reason, {"axes": tuple(box.axes)})
 
 
 def convex_position(goal: Goal) -> Finding | None:

@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from shatterkit.errors import LimitError
+from shatterkit.families.packed import words_for
 from shatterkit.points.pointset import PointSet
 from shatterkit.routes.route import Route
 
@@ -25,8 +27,15 @@ def forecast_count(route: Route, points: PointSet) -> int:
     # Each sample is √2 times the last, and the one at step 0 is the whole.
     for step in range(round(2 * math.log2(max(1, n / _FIRST_SAMPLE))), -1, -1):
         size = round(n / math.sqrt(2) ** step)
-        counts.append(route.count(points.take(order[:size])))
+        try:
+            counts.append(route.count(points.take(order[:size])))
+        except LimitError:
+            return 1 << n
         if len(counts) > 4 and size * counts[-1] ** 2 > _FEW_LABELS * counts[-2]:
             break
     forecast: int = math.isqrt(counts[-1] ** (2 + step) // counts[-3] ** step)
     return forecast
+
+
+def forecast_bytes(route: Route, points: PointSet) -> int:
+    return 8 * words_for(len(points)) * forecast_count(route, points)

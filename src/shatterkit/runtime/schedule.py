@@ -62,6 +62,7 @@ FIRST_TURN_OF_A_DIMENSION = Allowance(seconds=0.5)
 OPTIMISING = Allowance(share=0.9)
 FITTING_THE_PARTS = Allowance(share=4 / 5)
 FITTING_ONE_PART = Allowance(share=1 / 2)
+FORECASTING_A_LISTING = Allowance(share=1 / 4, seconds=1.5)
 HEAD_START_OF_A_SEARCH = Allowance(seconds=0.5)
 INTEGER_PROGRAM = Allowance(seconds=0.6)  # Its solver ignores Ctrl-C.
 CAPACITY = Allowance(share=1 / 3, seconds=5)

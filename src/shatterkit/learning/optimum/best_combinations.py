@@ -8,13 +8,23 @@ from functools import cache, partial
 import numpy as np
 
 from shatterkit.exact.arrays import Labels
-from shatterkit.families.packed import Rows, any_in_row, first_of_run, pack, row_hashes, stacked, unpack
+from shatterkit.families.packed import (
+    MAX_FAMILY_BYTES,
+    Rows,
+    any_in_row,
+    first_of_run,
+    pack,
+    row_hashes,
+    stacked,
+    unpack,
+)
 from shatterkit.families.streaming import in_batches
 from shatterkit.learning.optimum.incumbent import Incumbent, SearchSteps
 from shatterkit.learning.optimum.row_trees import RowTree, search_trees
 from shatterkit.points.generators import cube
 from shatterkit.points.pointset import PointSet
 from shatterkit.records import record
+from shatterkit.routes.count_forecast import forecast_bytes
 from shatterkit.routes.planner import route_for
 from shatterkit.routes.polygon_sides import half_planes
 from shatterkit.routes.route import Route
@@ -70,7 +80,7 @@ class CombinationSearch:
 
 
 def combination_search(shape: shapes.Shape, points: PointSet) -> CombinationSearch | None:
-    """None unless the shape has a few parts that need no solver."""
+    """None unless the shape has a few parts that need no solver, and whose listings are likely to fit."""
 
     def is_polygon(labels: Labels) -> bool:
         return route_for(shape).realize(points, labels) is not None
@@ -88,7 +98,7 @@ def combination_search(shape: shapes.Shape, points: PointSet) -> CombinationSear
         case _:
             return None
     routes = list(map(route_for, parts))
-    if any(route.lists_by_solver() for route in routes):
+    if any(route.lists_by_solver() or forecast_bytes(route, points) > MAX_FAMILY_BYTES for route in set(routes)):
         return None
     return CombinationSearch(routes, tables, points, is_allowed)
 

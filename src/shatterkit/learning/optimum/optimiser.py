@@ -25,10 +25,11 @@ from shatterkit.learning.optimum.inequalities import Inequalities
 from shatterkit.learning.optimum.integer_programs import search_programs
 from shatterkit.learning.optimum.row_trees import RowTree, search_trees
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.count_forecast import forecast_count
+from shatterkit.routes.count_forecast import forecast_bytes, forecast_count
 from shatterkit.routes.half_spaces import HalfSpaces
 from shatterkit.routes.planner import route_for
 from shatterkit.routes.route import Route
+from shatterkit.runtime import schedule
 from shatterkit.shapes import shape_kinds as shapes
 from shatterkit.shapes.thresholds import Box, IntervalUnion
 
@@ -40,6 +41,7 @@ BATCH_LABELS = 10**8
 """Up to this many labels in a listing, one pass for all rows of gains beats a search for each."""
 _BATCH_GAINS = 1 << 22
 _TREE_BYTES = 1 << 28
+_FIRST_STEPS, _SOON_LISTED = 20, 10**7
 _FAST_RANK = 4
 _FEW_SIDES = 4
 _FEW_POINTS_FOR_TREES = 50
@@ -146,7 +148,7 @@ def _from_memory(case: _Case) -> _Case:
 
     n = len(case.points)
     with suppress(LimitError):
-        if not case.is_sweep and 8 * words_for(n) * forecast_count(case.route, case.points) <= _TREE_BYTES:
+        if not case.is_sweep and forecast_bytes(case.route, case.points) <= _TREE_BYTES:
             tree = RowTree(stacked(case.route.blocks_to_hold(case.points, _TREE_BYTES), n), n)
             return case._replace(searches=_alone(search), is_fast=True, is_sweep=True)
     return case
@@ -159,7 +161,18 @@ def _general_searches(route: Route, points: PointSet, is_short: bool, incumbent:
         return []
     listing = search_listing(incumbent, route, points)
     conflicts = best_first(incumbent, conflict_node(incumbent, partial(ask_class, incumbent, route, points)))
-    return [listing, conflicts] if is_short else [_constants(incumbent, route, points), conflicts, listing]
+    if is_short:
+        return [listing, conflicts]
+    return [_constants(incumbent, route, points), _unless_soon_listed(conflicts, route, points), listing]
+
+
+def _unless_soon_listed(search: SearchSteps, route: Route, points: PointSet) -> SearchSteps:
+    """After its first steps it makes way for a listing that will soon end."""
+    yield from islice(search, _FIRST_STEPS)
+    with schedule.turn(schedule.FORECASTING_A_LISTING):
+        if forecast_count(route, points) <= _SOON_LISTED:
+            return
+    yield from search
 
 
 def _constants(incumbent: Incumbent, route: Route, points: PointSet) -> SearchSteps:

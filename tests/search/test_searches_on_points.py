@@ -1,6 +1,6 @@
 """VC dimension, growth and Sauer's chain on given points, against trying every subset."""
 
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 from math import comb
 
 import pytest
@@ -97,6 +97,11 @@ def test_growth_on_many_points_meets_the_bounds_over_all_point_sets(name, points
     assert sk.verify(tmp_path / "growth.json").valid
 
 
+def test_points_to_one_side_of_the_origin_have_only_covers_count():
+    result = sk.growth("linear", "grid(14,14)", max_n=6)
+    assert [(row.lower, row.upper) for row in result.growth] == [(2 * n, 2 * n) for n in range(1, 7)]
+
+
 def test_the_dimension_on_many_points_meets_the_bound_over_all_point_sets(tmp_path):
     result = sk.vc_dimension("signed(rectangles)", "random(200)")
     assert (result.lower, result.upper) == (5, 5)
@@ -117,3 +122,17 @@ def test_exchanges_start_from_likenesses_of_a_model(scale):
     diamond, route = sk.as_points("1,0; 0,1; 2,1; 1,2"), sk.as_class("rectangles").route(2)
     for subset, count in islice(exchanges(route, points, range(len(points)), (0, 1, 2, 3), diamond), 10):
         assert count == sk.count("rectangles", points.take(subset)) == 16
+
+
+def test_the_most_labellings_by_squares_are_those_of_the_best_order():
+    xs, ys = (0, 7, 18, 31, 48, 67), (0, 10, 22, 36, 52, 72)
+    counts = (sk.count("squares", list(zip(xs, order, strict=True))) for order in permutations(ys))
+    assert max(counts) == sk.growth("squares", "grid(20,20)", max_n=6).growth[-1].upper == 40
+
+
+def test_growth_looks_for_no_larger_shattered_set_than_its_table_needs(tmp_path):
+    result = sk.growth("union(rectangles, rectangles)", "random(200)", max_n=4)
+    assert [(row.lower, row.upper) for row in result.growth] == [(2, 2), (4, 4), (8, 8), (16, 16)]
+    assert result.vc_bound >= 10
+    sk.write_certificate(result, tmp_path / "growth.json")
+    assert sk.verify(tmp_path / "growth.json").valid

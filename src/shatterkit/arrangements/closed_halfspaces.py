@@ -72,6 +72,15 @@ def closed_blocks(vectors: Integers, positive: Integers | Sequence[int] | None =
             yield rows | pack(flat) if flat.any() else rows
 
 
+def is_pointed(vectors: Integers) -> bool:
+    """Is some w positive on all but the zero vectors? Then it moves any boundary clear of them, and no label changes.
+
+    >>> is_pointed(np.array([[0, 0], [0, 1], [1, 0]])), is_pointed(np.array([[0, -1], [0, 1], [1, 0]]))
+    (True, False)
+    """
+    return not len(_lineality(vectors[(vectors != 0).any(axis=1)]))
+
+
 def _extended(vectors: Integers, positive: Integers | Sequence[int] | None) -> Integers:
     if positive is None:
         return vectors

@@ -15,7 +15,7 @@ from shatterkit.proofs.growth_polynomials import GrowthPolynomial, closed_form_o
 from shatterkit.proofs.steps import Step, by_search
 from shatterkit.questions.for_every_value import ForEvery, SeriesRow, series_table
 from shatterkit.questions.scopes import Everywhere, OnPoints, Selection
-from shatterkit.questions.vc import proof_on_domain, vc_dimension
+from shatterkit.questions.vc import proof_on_domain, vc_on_points
 from shatterkit.results import Report, ReportTable, Result, Status, to_json
 from shatterkit.routes.route import Witnesses
 from shatterkit.runtime import schedule
@@ -187,7 +187,8 @@ def growth(scope: Everywhere | OnPoints | ForEvery, max_n: int) -> Growth:
     if isinstance(scope, ForEvery):
         return _for_every(scope, max_n)
     if isinstance(scope, OnPoints):
-        return _on_points(scope, max_n)
+        # No row depends on how many more than `max_n` points are shattered.
+        return _on_points(scope, max_n, enough=max_n if len(scope.points) > _MOST_POINTS_SHOWN else None)
     check_size(max_n * (max_n + 1) // 2, scope.dimension, "the table of best points")
     if (unplaced := scope.construction()) and (construction := unplaced.placed_somewhere(scope.dimension)):
         points = construction.points(max_n, scope.dimension)
@@ -198,9 +199,9 @@ def growth(scope: Everywhere | OnPoints | ForEvery, max_n: int) -> Growth:
     return _everywhere(scope, max_n)
 
 
-def _on_points(scope: OnPoints, max_n: int) -> Growth:
+def _on_points(scope: OnPoints, max_n: int, enough: int | None = None) -> Growth:
     with schedule.within(schedule.DIMENSION_BEFORE_GROWTH):
-        vc = vc_dimension(scope)
+        vc = vc_on_points(scope, enough)
     bounds = Extremum(int(vc.lower or 0), int(vc.upper or 0), vc.indices or ())
     proofs: dict[tuple[int, int], Step | None] = {}
 

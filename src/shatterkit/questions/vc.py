@@ -176,7 +176,7 @@ def vc_dimension(scope: Everywhere | OnPoints | ForEvery) -> VCDimension:
     """Prove both halves, or give the bounds reached by the deadline."""
     if isinstance(scope, ForEvery):
         return _for_every(scope)
-    return _on_points(scope) if isinstance(scope, OnPoints) else _illustrated(_everywhere(scope), scope)
+    return vc_on_points(scope) if isinstance(scope, OnPoints) else _illustrated(_everywhere(scope), scope)
 
 
 def vc_ceiling(scope: OnPoints, points: PointSet) -> int | None:
@@ -189,14 +189,15 @@ def vc_ceiling(scope: OnPoints, points: PointSet) -> int | None:
     return proof.bound if (proof := prover.known()) else None
 
 
-def _on_points(scope: OnPoints) -> VCDimension:
+def vc_on_points(scope: OnPoints, enough: int | None = None) -> VCDimension:
+    """The search may stop once `enough` points are shattered."""
     proof = None
     if scope.listed is not None:
         lower, upper, indices = largest_shattered(scope.listed)
     else:
         prover = Prover(form) if (form := scope.bounding_form) else None
         search = SubsetSearch(scope.route, scope.points, prover, partial(_proof_and_example, scope))
-        lower, upper, indices = search.largest_shattered()
+        lower, upper, indices = search.largest_shattered(enough or len(scope.points))
         if lower < upper and (size := scope.hypotheses.size_in(scope.dimension)):
             upper = min(upper, size.bit_length() - 1)
         proof = search.proof if search.proof and search.proof.bound == upper else None
@@ -218,7 +219,7 @@ def _everywhere(scope: Everywhere) -> VCDimension:
         points = construction.points(_EXAMPLE_SIZE, scope.dimension)
         return VCDimension(scope, math.inf, math.inf, True, points, construction=construction)
     if finite := scope.on_domain():
-        found = _on_points(finite)
+        found = vc_on_points(finite)
         return replace(found, scope=scope, indices=None, proof=proof_on_domain(scope, finite, int(found.upper or 0)))
     both = SearchAndProof(scope.hypotheses, scope.dimension)
     with schedule.turn(schedule.SEARCH_AND_PROOF):

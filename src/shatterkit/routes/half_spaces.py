@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shatterkit.arrangements.affine_arrangements import deconed
-from shatterkit.arrangements.closed_halfspaces import closed_blocks, count_closed
+from shatterkit.arrangements.closed_halfspaces import closed_blocks, count_closed, is_pointed
 from shatterkit.arrangements.counting import count_chambers, whitney_numbers
 from shatterkit.arrangements.listing import chamber_blocks
 from shatterkit.exact.arrays import Integers, Labels, narrowed
@@ -148,8 +148,8 @@ class HalfSpaces(Route):
         return count_independent(self._free_vectors(points))
 
     def growth_bound(self, points: PointSet, n: int) -> int | None:
-        is_chambers = self._has_offset(points) and not self.has_constant
-        return cover_bound(n, self.vc_bound(points)) if is_chambers else None
+        is_chambers = not self.has_constant and is_pointed(self._vectors(points))
+        return max(1, cover_bound(n, self.vc_bound(points))) if is_chambers else None
 
     def missing(self, points: PointSet) -> Labels | None:
         """A linear dependency rules out one of its two sign patterns; independent vectors take any values."""

@@ -45,15 +45,20 @@ class SubsetSearch:
         self.route, self.points, self.prover, self.prove_everywhere = route, points, prover, prove_everywhere
         self._slow_proof: Step | None = None
         self.best: Subset = ()
-        self.upper = len(points)
+        self.upper = self._enough = len(points)
+
+    @property
+    def _is_open(self) -> bool:
+        return len(self.best) < min(self.upper, self._enough)
 
     @property
     def proof(self) -> Step | None:
         proofs = filter(None, [self.prover.known() if self.prover else None, self._slow_proof])
         return min(proofs, key=lambda proof: proof.bound, default=None)
 
-    def largest_shattered(self) -> Extremum:
-        """If time runs out, the bounds reached."""
+    def largest_shattered(self, enough: int) -> Extremum:
+        """If time runs out, or `enough` points are shattered, the bounds reached."""
+        self._enough = enough
         try:
             self._search()
         except Undecided:
@@ -71,17 +76,17 @@ class SubsetSearch:
         self._bound_by(len(candidates))
         with schedule.turn(schedule.GUESSING_SUBSETS):
             self._keep_largest(self._first_guesses(candidates))
-        if len(self.best) < self.upper and len(candidates) > _FEW_POINTS:
+        if self._is_open and len(candidates) > _FEW_POINTS:
             with schedule.turn(schedule.GUESSING_AGAIN):
                 self._keep_largest(self._random_guesses(candidates))
-        if len(self.best) < self.upper and math.comb(len(candidates), len(self.best) + 1) > _FEW_SUBSETS:
+        if self._is_open and math.comb(len(candidates), len(self.best) + 1) > _FEW_SUBSETS:
             model = None
             with schedule.turn(schedule.BOUNDS_EVERYWHERE):
                 self._slow_proof, model = self.prove_everywhere()
             self._bound_by(self.proof.bound if self.proof else None)
             with schedule.turn(schedule.EXCHANGING_POINTS):
                 self._keep_largest(self._by_exchanges(candidates, model))
-        if len(self.best) < self.upper:
+        if self._is_open:
             self._exhaust(candidates)
 
     def _bound_by(self, bound: int | None) -> None:
@@ -90,7 +95,7 @@ class SubsetSearch:
     def _keep_largest(self, subsets: Iterable[Subset]) -> None:
         for subset in subsets:
             self.best = max(self.best, subset, key=len)
-            if len(self.best) == self.upper:
+            if not self._is_open:
                 return
 
     def _exhaust(self, candidates: list[int]) -> None:
@@ -99,7 +104,8 @@ class SubsetSearch:
             found = largest_shattered(self.route.family(self.points.take(among)), self.upper)
         except LimitError:
             self._keep_largest(self._all_shattered((), candidates))
-            self.upper = len(self.best)
+            if self._is_open:
+                self.upper = len(self.best)
         else:
             self._keep_largest([tuple(among[index] for index in found.indices)])
             self._bound_by(found.upper)

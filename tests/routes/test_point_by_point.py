@@ -16,7 +16,7 @@ from shatterkit.formulas.exact_values import labels_on
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.routes import point_by_point
 from shatterkit.routes.by_solver import BySolver
-from shatterkit.routes.proposals import extension_team
+from shatterkit.routes.proposals import explorer_choice, extension_team
 from shatterkit.routes.proposals.blind_starts import guesses_for
 from shatterkit.routes.proposals.program_passes import are_signs_certain, evaluate
 from shatterkit.routes.proposals.programs import BODY, program_for
@@ -53,7 +53,7 @@ def form_of(formula):
 
 def listed(form, points, *, with_floats, most_prefixes=1 << 16):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(extension_team, "PLAIN_ROWS", PlainAllowance(-1 if with_floats else math.inf))
+        patch.setattr(explorer_choice, "PLAIN_ROWS", PlainAllowance(-1 if with_floats else math.inf))
         patch.setattr(point_by_point, "_MOST_PREFIXES", most_prefixes)
         blocks = list(point_by_point.blocks_point_by_point(form, points))
     return sorted(tuple(row) for block in blocks for row in unpack(block, len(points)).tolist())

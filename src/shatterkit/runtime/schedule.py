@@ -51,6 +51,7 @@ SIZING_UP_A_FAMILY = Allowance(seconds=3)
 BOUNDING_A_LATE_COUNT = Allowance(share=1 / 10, seconds=0.5)
 COUNTING_FOR_SAUER = Allowance(share=0.85)
 NARROWING_A_CONFLICT = Allowance(seconds=10)
+WAITING_FOR_A_KERNEL = Allowance(share=1 / 3)
 MATCHING_COEFFICIENTS = Allowance(seconds=1)
 ROUNDING_A_ROOT = Allowance(seconds=1)
 

@@ -10,14 +10,14 @@ from shatterkit.formulas.float_values import as_float
 from shatterkit.formulas.formula import Parameters
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.proposals.descent import Descent, descent_for, reach, suits_floats
-from shatterkit.runtime.compiler import PlainAllowance, compiled
-from shatterkit.runtime.work import check_time
+from shatterkit.routes.proposals.descent import descent_for, suits_floats
+from shatterkit.routes.proposals.explorer_choice import kernel_for
+from shatterkit.routes.proposals.extensions import both_extensions, explore
 from shatterkit.shapes.simpler_forms import is_even_in
 
-_PLAIN_MARGINS = PlainAllowance(200_000)
-_PLAIN_STARTS, _COMPILED_STARTS = 8, 128
-_DETOURS = 3
+_STARTS, _PLAIN_TRIES = 128, 6
+_MARGINS_PER_ROW = 4
+"""In plain Python, the tries take as long for so many as a listing does for a row."""
 _SMALLEST_SHARE = 1e-3
 _DIGITS_OF_A_FLOAT = 17
 
@@ -33,19 +33,15 @@ def guesses_for(form: NormalForm, points: PointSet, labels: Labels) -> Iterator[
 
 
 def _first_reached(form: NormalForm, points: PointSet, labels: Labels) -> Floats | None:
-    descent, chooser = descent_for(form, points), np.random.default_rng(0)
-    descent.signs[:] = np.where(labels, 1, -1)
+    """As the extension of one prefix, with a row for each start and every point in the pattern."""
+    descent, chooser, n = descent_for(form, points), np.random.default_rng(0), len(points)
     size = np.mean([abs(as_float(x)) for point in points for x in point if isinstance(x, Fraction)] or 0) or 1
-    is_plain = _PLAIN_MARGINS.covers(descent.program.table.size)
-    for _ in range(_PLAIN_STARTS if is_plain else _COMPILED_STARTS):
-        check_time()
-        start = size * _SMALLEST_SHARE ** chooser.random() * chooser.normal(size=len(descent.values))
-        _PLAIN_MARGINS.spend(descent.program.table.size)
-        with np.errstate(all="ignore"):
-            if (_from if is_plain else compiled(_from, allocates=False))(descent, start):
-                return descent.values
-    return None
-
-
-def _from(descent: Descent, start: Floats) -> bool:
-    return reach(descent, start, len(descent.signs), _DETOURS)
+    sizes = size * _SMALLEST_SHARE ** chooser.random((_STARTS, 1))
+    starts = sizes * chooser.normal(size=(_STARTS, len(descent.values)))
+    wrong_at_last = np.tile(labels ^ (np.arange(n) == n - 1), (_STARTS, 1))
+    goal = both_extensions(wrong_at_last, starts, point=n - 1)[int(labels[-1])]
+    kernel = kernel_for(descent.program.table.size // _MARGINS_PER_ROW)
+    first_row, context = np.zeros(1, dtype=np.intp), np.arange(n - 1, dtype=np.intp)
+    with np.errstate(all="ignore"):
+        (kernel or explore)(goal, descent, _STARTS if kernel else _PLAIN_TRIES, first_row, context, np.zeros((1, n)))
+    return goal.values[0] if goal.is_known.any() else None

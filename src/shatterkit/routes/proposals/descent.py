@@ -95,44 +95,40 @@ def draw_below(descent: Descent, limit: int) -> int:
 
 @jitable
 def reach(descent: Descent, start: Floats, count: int, detours: int) -> bool:
-    """Look for values that give the first `count` points their signs. If so, the table has all labels, for certain."""
+    """Look for values that give the first `count` points their signs. If so, the table has all labels, for certain.
+
+    At a dead end it takes a *detour*, so many times: it gives up one way of meeting an `or`, and goes on.
+    """
     program, values, n = descent.program, descent.values, len(descent.signs)
     seen = min(max(count, _POINTS_FOR_SCALE), n)
     for j in range(len(values)):
         values[j] = start[j]
     descent.is_watched.fill(False)
-    is_reached = _descend(descent, count, seen)
-    for _ in range(detours):
-        if is_reached or not _rule_out_a_way(descent, count):
+    loss, least_loss, steps, setbacks, detours_left = math.inf, math.inf, 0, 0, detours
+    while True:
+        evaluate(program, values, seen, True)
+        loss = _loss(descent, count)
+        if loss == 0:
             break
-        is_reached = _descend(descent, count, seen)
-    if detours:
+        if not loss < _PROGRESS * least_loss:
+            setbacks += 1
+        if setbacks > descent.most_setbacks or steps == _STEPS or loss > _FAR / 2:
+            if not (detours_left and _rule_out_a_way(descent, count)):
+                break
+            least_loss, steps, setbacks, detours_left = math.inf, 0, 0, detours_left - 1
+            continue
+        if steps == 0:
+            _find_units(descent, seen)
+        margin = _FIRST_MARGIN * _SHRINKING**steps
+        _solve_for_step(descent, _linearise(descent, count, margin), _DAMPING_PER_MARGIN * margin)
+        _move(descent)
+        least_loss, steps = min(loss, least_loss), steps + 1
+    if detours_left < detours:
         program.offsets.fill(0.0)
-    if not is_reached:
+    if loss != 0:
         return False
     evaluate(program, values, n, False)
     return are_signs_certain(program) and program.table[ALLOWED, _least_allowed(program, n)] > 0
-
-
-@jitable
-def _descend(descent: Descent, count: int, seen: int) -> bool:
-    margin, least_loss, setbacks = _FIRST_MARGIN, math.inf, 0
-    for turn in range(_STEPS):
-        evaluate(descent.program, descent.values, seen, True)
-        loss = _loss(descent, count)
-        if loss == 0:
-            return True
-        if not loss < _PROGRESS * least_loss:
-            setbacks += 1
-        if setbacks > descent.most_setbacks or loss > _FAR / 2:
-            break
-        least_loss = min(loss, least_loss)
-        if turn == 0:
-            _find_units(descent, seen)
-        _solve_for_step(descent, _linearise(descent, count, margin), _DAMPING_PER_MARGIN * margin)
-        _move(descent)
-        margin *= _SHRINKING
-    return False
 
 
 @jitable

@@ -14,16 +14,14 @@ from shatterkit.families.packed import unpack
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.points.pointset import PointSet
 from shatterkit.routes.proposals.descent import Descent, descent_for, suits_floats
+from shatterkit.routes.proposals.explorer_choice import kernel_for
 from shatterkit.routes.proposals.extensions import Extension, explore, take_hypothesis
-from shatterkit.runtime.compiler import PlainAllowance, compiled
 from shatterkit.runtime.work import check_time, thread_pool, threads
 from shatterkit.solvers.label_patterns import LabelPattern, Occurrence, PatternSolver, pattern_solver
 
 Share = TypeVar("Share")
 Outcome = TypeVar("Outcome")
 
-PLAIN_ROWS = PlainAllowance(3000)
-"""Until the kernel is loaded, the solver finds the hypotheses too."""
 _COST_OF_A_NONLINEAR_MODEL = 6
 """Against that of a linear one. A *model* is a hypothesis that the solver finds."""
 _TRIES_PER_MODEL, _FEWEST_TRIES = 32, 2
@@ -45,7 +43,8 @@ class ExtensionTeam:
         self.stack, self.form, self.points = stack, form, points
         self.cost_of_a_model = 1 if form.is_linear else _COST_OF_A_NONLINEAR_MODEL
         self.workers = [self._new_worker()]
-        self.is_plain = True
+        self.kernel: Callable[..., int] | None = None
+        """Without it, the solver finds the hypotheses too."""
         self.tries = _FEWEST_TRIES
         self.are_models_common = True
 
@@ -78,17 +77,13 @@ class ExtensionTeam:
 
     @property
     def _uses_floats(self) -> bool:
-        return not self.is_plain and suits_floats(self.form)
+        return self.kernel is not None and suits_floats(self.form)
 
     def _prepare(self, rows: int, points_left: int) -> None:
         cost = rows * self.cost_of_a_model
-        self.is_plain = PLAIN_ROWS.covers(cost * points_left)
-        if self.is_plain:
-            PLAIN_ROWS.spend(cost)
-            return
-        PLAIN_ROWS.close()
         while len(self.workers) < min(threads(), cost * points_left // _ROWS_PER_THREAD):
             self.workers.append(self._new_worker())
+        self.kernel = kernel_for(cost, rounds=points_left)
 
     def _new_worker(self) -> _Worker:
         solver = self.stack.enter_context(pattern_solver(self.form, self.points))
@@ -121,7 +116,7 @@ class ExtensionTeam:
     def _explore(
         self, worker: _Worker, goal: Extension, rows: Indices, context: Sequence[int], *, with_patterns: bool
     ) -> list[LabelPattern]:
-        kernel = explore if self.is_plain else compiled(explore, allocates=False)
+        kernel = self.kernel or explore
         tries = self.tries if self._uses_floats else 0
         step = max(1, _MARGINS_PER_CALL // worker.descent.program.table.size)
         room = np.zeros((min(step, len(rows)) if with_patterns else 0, goal.point + 1))

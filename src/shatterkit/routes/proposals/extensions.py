@@ -75,21 +75,24 @@ def explore(goal: Extension, descent: Descent, tries: int, rows: Indices, contex
     All the prefixes agree on the points of the `context`, which are part of each pattern. With no `tries` at a
     pattern, floats are not used at all. With no room for patterns, the rows that need one stay open.
     """
-    signs, found = descent.signs, 0
+    signs, count, found = descent.signs, goal.point + 1, 0
     for row in rows:
         while _has(goal.is_open, row):
-            if (tries and _reach_prefix(goal, descent, row)) or not len(patterns):
+            _aim_at_row(goal, row, signs)
+            for flipped in range(count if tries else 0):
+                start = _known_but_for(goal, row, (flipped + goal.point) % count)
+                if start >= 0 and reach(descent, goal.values[start], count, 0) and _keep(goal, descent):
+                    break
+            if not (_has(goal.is_open, row) and len(patterns)):
                 break
-            _find_missing_pattern(goal, row, signs)
-            for i in context:
-                signs[i] = _sign(goal.labels[row, i])
-            if not _reach_pattern(goal, descent, row, tries):
-                for i in range(goal.point + 1):
-                    patterns[found, i] = signs[i]
+            _aim_at_missing_pattern(goal, row, context, signs)
+            for attempt in range(tries):
+                start = draw_below(descent, len(goal.hashes)) if attempt % 2 else row
+                if reach(descent, goal.values[start], count, _DETOURS) and _keep(goal, descent):
+                    break
+            else:
+                _close_under(goal, signs, patterns[found])
                 found += 1
-                _match(goal, goal.is_open, signs)
-                for word in range(len(goal.matching)):
-                    goal.is_open[word] &= ~goal.matching[word]
     return found
 
 
@@ -118,34 +121,34 @@ def _mark_known(goal: Extension, row: int) -> None:
 
 
 @jitable
-def _reach_prefix(goal: Extension, descent: Descent, row: int) -> bool:
-    """Start from each known hypothesis that is wrong at only one point."""
+def _aim_at_row(goal: Extension, row: int, signs: Floats) -> None:
     for i in range(goal.point):
-        descent.signs[i] = _sign(goal.labels[row, i])
-    descent.signs[goal.point] = _sign(goal.label)
-    for i in range(-1, goal.point):
-        key = goal.hashes[row] ^ goal.keys[i] if i >= 0 else goal.hashes[row]
-        other = _row_near(goal, key)
-        is_start = i < 0 or (goal.hashes[other] == key and _has(goal.is_known, other))
-        if is_start and _try_from(goal, descent, other, 0):
-            return True
-    return False
+        signs[i] = _sign(goal.labels[row, i])
+    signs[goal.point] = _sign(goal.label)
 
 
 @jitable
-def _reach_pattern(goal: Extension, descent: Descent, row: int, tries: int) -> bool:
-    for attempt in range(tries):
-        start = draw_below(descent, len(goal.hashes)) if attempt % 2 else row
-        if _try_from(goal, descent, start, _DETOURS):
-            return True
-    return False
+def _known_but_for(goal: Extension, row: int, point: int) -> int:
+    """A row whose hypothesis is wrong for this one at only that point, going by hashes. Or −1."""
+    if point == goal.point:
+        return row
+    key = goal.hashes[row] ^ goal.keys[point]
+    other = _row_near(goal, key)
+    return other if goal.hashes[other] == key and _has(goal.is_known, other) else -1
 
 
 @jitable
-def _try_from(goal: Extension, descent: Descent, start: int, detours: int) -> bool:
-    """Towards the signs of the descent. Was a hypothesis found for a row that had none? It is kept."""
-    if not reach(descent, goal.values[start], goal.point + 1, detours):
-        return False
+def _close_under(goal: Extension, signs: Floats, pattern: Floats) -> None:
+    for i in range(len(pattern)):
+        pattern[i] = signs[i]
+    _match(goal, goal.is_open, signs)
+    for word in range(len(goal.matching)):
+        goal.is_open[word] &= ~goal.matching[word]
+
+
+@jitable
+def _keep(goal: Extension, descent: Descent) -> bool:
+    """The hypothesis that the descent has reached, if it is for a row that had none."""
     margins, key = descent.program.table[BODY], np.uint64(0)
     for i in range(goal.point):
         if margins[i] > 0:
@@ -175,11 +178,10 @@ def _row_near(goal: Extension, key: np.uint64) -> int:
 
 
 @jitable
-def _find_missing_pattern(goal: Extension, row: int, signs: Floats) -> None:
-    """Few of the row's labels that no known row has. None of them can be spared."""
+def _aim_at_missing_pattern(goal: Extension, row: int, context: Indices, signs: Floats) -> None:
+    """Few of the row's labels that no known row has. None can be spared, but for those of the context."""
     for i in range(goal.point):
         signs[i] = 0.0
-    signs[goal.point] = _sign(goal.label)
     fewest = _match(goal, goal.is_known, signs)
     while fewest:
         best = 0
@@ -194,6 +196,8 @@ def _find_missing_pattern(goal: Extension, row: int, signs: Floats) -> None:
         signs[i] = 0.0
         if sign != 0 and _match(goal, goal.is_known, signs):
             signs[i] = sign
+    for i in context:
+        signs[i] = _sign(goal.labels[row, i])
 
 
 @jitable

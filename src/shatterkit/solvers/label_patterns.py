@@ -12,18 +12,23 @@ from shatterkit.points.pointset import PointSet
 from shatterkit.solvers import smtlib
 from shatterkit.solvers.z3_session import Solver, solver
 
-LabelPattern = dict[int, bool]
-"""The labels of some points, by their places."""
+LabelPattern = tuple[tuple[int, bool], ...]
+"""The places of some points, in order, with their labels."""
 
 _PATTERNS_PER_EXCHANGE = 64
 
 
 class Occurrence(NamedTuple):
-    pattern: LabelPattern
+    """A hypothesis that gives a pattern."""
+
     labels: list[bool]
     """Of all the points. The solver works them out itself, since its values may be irrational."""
     values: list[float]
     """Near the parameters, in sorted order."""
+
+
+Answers = dict[LabelPattern, Occurrence | None]
+"""None where the pattern is refuted."""
 
 
 @contextmanager
@@ -33,8 +38,8 @@ def pattern_solver(form: NormalForm, points: PointSet) -> Iterator["PatternSolve
     >>> from shatterkit.formulas.formula import Formula
     >>> from shatterkit.formulas.normal_form import normal_form
     >>> with pattern_solver(normal_form(Formula.parse("x >= t")), PointSet.of([[1], [2], [3]])) as patterns:
-    ...     [each.labels for each in patterns.occurrences([{0: True, 1: False}, {0: True}])]
-    [[True, True, True]]
+    ...     patterns.decide(((0, True), (1, False))), patterns.decide(((0, True),)).labels
+    (None, [True, True, True])
     """
     with solver(linear=form.is_linear) as z3:
         yield PatternSolver(z3, form, points)
@@ -60,37 +65,37 @@ class PatternSolver:
             z3.send(declared if z3.linear else f"(define-fun p{index} () Bool {label})")
         z3.send("(push)")
 
-    def occurrences(self, patterns: Sequence[LabelPattern]) -> Iterator[Occurrence]:
-        """A hypothesis for each that occurs. The others are refuted."""
+    def quick_answers(self, patterns: Sequence[LabelPattern]) -> Answers:
+        """A pattern that the solver would take long over is left out."""
+        answers: Answers = {}
         for start in range(0, len(patterns), _PATTERNS_PER_EXCHANGE):
             batch = patterns[start : start + _PATTERNS_PER_EXCHANGE]
             replies = self.z3.ask_each(list(map(self._question, batch)), if_sat=self.ask_for_model)
             for pattern, reply in zip(batch, replies, strict=True):
-                if reply == "unknown":
-                    reply = self._with_patience(pattern)
-                if reply != "unsat":
-                    yield self._read(pattern, reply)
+                if reply != "unknown":
+                    answers[pattern] = None if reply == "unsat" else self._read(reply)
+        return answers
+
+    def decide(self, pattern: LabelPattern) -> Occurrence | None:
+        self.z3.send(_in_place_of_the_last(pattern))
+        occurrence = self._read(self.z3.ask(self.ask_for_model)) if self.z3.check() else None
+        self.z3.send("(pop)(push)")
+        return occurrence
 
     def _question(self, pattern: LabelPattern) -> str:
         if self.z3.linear:
             return f"(check-sat-assuming ({_literals(pattern)}))"
         return _in_place_of_the_last(pattern) + self.z3.first_try
 
-    def _with_patience(self, pattern: LabelPattern) -> str:
-        self.z3.send(_in_place_of_the_last(pattern))
-        reply = self.z3.ask(self.ask_for_model) if self.z3.check() else "unsat"
-        self.z3.send("(pop)(push)")
-        return reply
-
-    def _read(self, pattern: LabelPattern, model: str) -> Occurrence:
+    def _read(self, model: str) -> Occurrence:
         labels = [word == "true" for word in re.findall(r"\(p\d+ (true|false)\)", model)]
         decimals = re.findall(r" \(?(-?) ?([\d.]+)\??\)", model)
         assert (len(labels), len(decimals)) == self.sizes, model
-        return Occurrence(pattern, labels, [float(sign + digits) for sign, digits in decimals])
+        return Occurrence(labels, [float(sign + digits) for sign, digits in decimals])
 
 
 def _literals(pattern: LabelPattern) -> str:
-    return " ".join([f"p{i}" if label else f"(not p{i})" for i, label in pattern.items()])
+    return " ".join([f"p{i}" if label else f"(not p{i})" for i, label in pattern])
 
 
 def _in_place_of_the_last(pattern: LabelPattern) -> str:

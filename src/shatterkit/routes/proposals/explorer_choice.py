@@ -17,7 +17,7 @@ from shatterkit.runtime.compiler import PlainAllowance, compiled
 PLAIN_ROWS = PlainAllowance(3000)
 
 
-def kernel_for(rows: int, rounds: int = 1) -> Callable[..., int] | None:
+def kernel_for(rows: float, rounds: int = 1) -> Callable[..., int] | None:
     """For the first of some rounds of at least so many rows. None while plain Python is the quicker."""
     if PLAIN_ROWS.covers(rows * rounds):
         PLAIN_ROWS.spend(rows)

@@ -15,9 +15,9 @@ from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.points.pointset import PointSet
 from shatterkit.routes.proposals.descent import Descent, descent_for, suits_floats
 from shatterkit.routes.proposals.explorer_choice import kernel_for
-from shatterkit.routes.proposals.extensions import Extension, explore, take_hypothesis
+from shatterkit.routes.proposals.extensions import Extension, explore, reopen, take_hypothesis
 from shatterkit.runtime.work import check_time, thread_pool, threads
-from shatterkit.solvers.label_patterns import LabelPattern, Occurrence, PatternSolver, pattern_solver
+from shatterkit.solvers.label_patterns import Answers, LabelPattern, Occurrence, PatternSolver, pattern_solver
 
 Share = TypeVar("Share")
 Outcome = TypeVar("Outcome")
@@ -26,9 +26,10 @@ _COST_OF_A_NONLINEAR_MODEL = 6
 """Against that of a linear one. A *model* is a hypothesis that the solver finds."""
 _TRIES_PER_MODEL, _FEWEST_TRIES = 32, 2
 """Floats make about so many tries at a pattern in the time of a linear model."""
+_TRIES_AT_A_HARD_PATTERN = 512
 _ROWS_PER_MODEL = 200
 _ROWS_PER_THREAD = 1024
-_MARGINS_PER_CALL = 1 << 19
+_MARGINS_PER_CALL = 1 << 21
 
 
 class _Worker(NamedTuple):
@@ -47,9 +48,11 @@ class ExtensionTeam:
         """Without it, the solver finds the hypotheses too."""
         self.tries = _FEWEST_TRIES
         self.are_models_common = True
+        self.put_off: set[LabelPattern] = set()
 
     def any_hypothesis(self) -> tuple[Labels, Floats] | None:
-        return next(map(self._hypothesis, self.workers[0].solver.occurrences([{}])), None)
+        occurrence = self.workers[0].solver.decide(())
+        return self._hypothesis(occurrence) if occurrence else None
 
     def settle(self, goals: Sequence[Extension], context: Sequence[int]) -> None:
         """Until every row is known, or has a pattern that is refuted."""
@@ -61,19 +64,33 @@ class ExtensionTeam:
         models = 0
         while any(goal.is_open.any() for goal in goals):
             drawn_up = self._shared(partial(self._patterns_for, context), goals)
-            patterns = [pattern for own in drawn_up for pattern in own]
-            shares = [patterns[start :: len(self.workers)] for start in range(len(self.workers))]
-            found = self._shared(lambda worker, share: list(worker.solver.occurrences(share)), shares)
-            occurrences = [occurrence for own in found for occurrence in own]
-            for occurrence in occurrences:
-                goal = goals[occurrence.labels[goals[0].point]]
-                take_hypothesis(goal, *self._hypothesis(occurrence), occurrence.pattern)
-            models += len(occurrences)
-            if patterns:
-                # Move towards spending as long on tries as on the models that they might have saved.
-                even = _TRIES_PER_MODEL * self.cost_of_a_model * len(occurrences) / len(patterns)
-                self.tries = max(_FEWEST_TRIES, round(math.sqrt(self.tries * (even + 1))))
+            answers = self._answers([pattern for patterns in drawn_up for pattern in patterns])
+            for goal, patterns in zip(goals, drawn_up, strict=True):
+                for pattern in patterns:
+                    if occurrence := answers.get(pattern):
+                        take_hypothesis(goal, *self._hypothesis(occurrence))
+                        models += 1
+                    if occurrence or pattern not in answers:
+                        reopen(goal, pattern)
         self.are_models_common = models * self.cost_of_a_model * _ROWS_PER_MODEL > len(goals[0].labels)
+
+    def _answers(self, patterns: Sequence[LabelPattern]) -> Answers:
+        """One that is hard for the solver is put off once, so that floats can try much harder first."""
+
+        def answer(worker: _Worker, share: Sequence[LabelPattern]) -> Answers:
+            answers = worker.solver.quick_answers([each for each in share if each not in self.put_off])
+            return answers | {each: worker.solver.decide(each) for each in share if each in self.put_off}
+
+        shares = [patterns[start :: len(self.workers)] for start in range(len(self.workers))]
+        answers = {pattern: found for own in self._shared(answer, shares) for pattern, found in own.items()}
+        if hard := set(patterns) - answers.keys():
+            self.put_off |= hard
+            self.kernel, self.tries = kernel_for(math.inf), _TRIES_AT_A_HARD_PATTERN
+        elif patterns:
+            # Move towards spending as long on tries as on the models that they might have saved.
+            even = _TRIES_PER_MODEL * self.cost_of_a_model * sum(map(bool, answers.values())) / len(patterns)
+            self.tries = max(_FEWEST_TRIES, round(math.sqrt(self.tries * (even + 1))))
+        return answers
 
     @property
     def _uses_floats(self) -> bool:
@@ -118,13 +135,13 @@ class ExtensionTeam:
     ) -> list[LabelPattern]:
         kernel = self.kernel or explore
         tries = self.tries if self._uses_floats else 0
-        step = max(1, _MARGINS_PER_CALL // worker.descent.program.table.size)
+        step = max(1, _MARGINS_PER_CALL // (worker.descent.program.table.size * (1 + tries)))
         room = np.zeros((min(step, len(rows)) if with_patterns else 0, goal.point + 1))
         patterns: list[LabelPattern] = []
         for start in range(0, len(rows), step):
             check_time()
             found = kernel(goal, worker.descent, tries, rows[start : start + step], np.array(context, np.intp), room)
-            patterns += ({i: sign > 0 for i, sign in enumerate(signs) if sign} for signs in room[:found].tolist())
+            patterns += (tuple((i, sign > 0) for i, sign in enumerate(row) if sign) for row in room[:found].tolist())
         return patterns
 
     def _hypothesis(self, occurrence: Occurrence) -> tuple[Labels, Floats]:

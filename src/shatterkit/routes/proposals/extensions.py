@@ -13,6 +13,7 @@ from shatterkit.families.packed import Rows, pack
 from shatterkit.routes.proposals.descent import Descent, draw_below, reach
 from shatterkit.routes.proposals.programs import BODY
 from shatterkit.runtime.compiler import jitable
+from shatterkit.solvers.label_patterns import LabelPattern
 
 _ONE = np.uint64(1)
 _DETOURS = 4
@@ -96,19 +97,22 @@ def explore(goal: Extension, descent: Descent, tries: int, rows: Indices, contex
     return found
 
 
-def take_hypothesis(goal: Extension, labels: Labels, values: Floats, pattern: dict[int, bool]) -> None:
-    """One that has a pattern, whose other rows are thereby open again."""
-    if (unknown := _unknown_rows(goal, dict(enumerate(labels.tolist())))).any():
+def take_hypothesis(goal: Extension, labels: Labels, values: Floats) -> None:
+    if (unknown := _unknown_rows(goal, tuple(enumerate(labels.tolist())))).any():
         word = int(unknown.argmax())
         row = 64 * word + int(unknown[word]).bit_length() - 1
         _mark_known(goal, row)
         goal.labels[row], goal.values[row] = labels, values
+
+
+def reopen(goal: Extension, pattern: LabelPattern) -> None:
+    """The rows under a pattern that has not been refuted."""
     goal.is_open[:] |= _unknown_rows(goal, pattern)
 
 
-def _unknown_rows(goal: Extension, pattern: dict[int, bool]) -> Rows:
-    points = [i for i in pattern if i < goal.point]
-    columns = goal.columns[points, [int(pattern[i]) for i in points]]
+def _unknown_rows(goal: Extension, pattern: LabelPattern) -> Rows:
+    points, labels = np.array(pattern, dtype=np.intp).T
+    columns = goal.columns[points[points < goal.point], labels[points < goal.point]]
     rows: Rows = np.bitwise_and.reduce(columns, axis=0) & goal.was_open & ~goal.is_known
     return rows
 

@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -90,6 +91,22 @@ def test_threads_and_branches_give_what_a_fast_route_does(name, points):
     with sk.limits(jobs=3):
         found = listed(form_of(name), points, with_floats=True, most_prefixes=300)
     assert found == sorted(map(tuple, unpack(sk.dichotomies(name, points).rows, len(points)).tolist()))
+
+
+def test_the_order_hangs_on_neither_threads_nor_floats(monkeypatch):
+    form, points, orders = form_of("squares"), sk.as_points("random(12)"), []
+    monkeypatch.setattr(point_by_point, "_MOST_PREFIXES", 50)
+    for jobs, plain_rows in [(1, math.inf), (1, -1), (2, -1)]:
+        monkeypatch.setattr(explorer_choice, "PLAIN_ROWS", PlainAllowance(plain_rows))
+        with sk.limits(jobs=jobs):
+            orders.append(np.concatenate(list(point_by_point.blocks_point_by_point(form, points))).tolist())
+    assert orders[0] == orders[1] == orders[2]
+
+
+def test_the_solver_goes_on_alone_while_the_kernel_is_compiled(monkeypatch):
+    monkeypatch.setattr(explorer_choice, "_loading_kernel", lambda: SimpleNamespace(signatures=[]))
+    form, points = form_of("y >= a*(x-b)^2"), sk.as_points("random(5)")
+    assert listed(form, points, with_floats=True) == one_by_one(form, points)
 
 
 def test_a_question_that_the_first_try_leaves_open_is_asked_again(monkeypatch):

@@ -47,13 +47,15 @@ class ParameterCells(BySolver):
         slopes = vectors[:, :-1]
         are_parallel = len(repeats(slopes)[0]) <= len(places)
         most = _PARALLEL_CELLS_PER_DICHOTOMY if are_parallel else _CELLS_PER_DICHOTOMY
-        if points.is_rational and (len(vectors) // n) ** len(independent_rows(slopes)) > most:
+        if points.is_rational and round(len(repeats(vectors)[0]) / n) ** len(independent_rows(slopes)) > most:
             return super().blocks(points)
         starts = dict(zip(places, accumulate(sizes, initial=0), strict=False))
+        # The constant is one more parameter, which is kept positive. Without one, that would only double the cells.
+        constant = [0] * len(parameters) + [1] if (vectors[:, -1] != 0).any() else None
 
         def labellings() -> Blocks:
             with progress("cells") as advance:
-                for block in closed_blocks(vectors, [0] * len(parameters) + [1]):
+                for block in closed_blocks(vectors, constant):
                     advance(len(block))
                     if where != ALWAYS:
                         block = block[_truth(where, block, starts, 1)[:, 0] == 1]

@@ -54,6 +54,20 @@ GROWTH |= {"rectangles": 10, "squares": 5}
 FOR_EVERY_SIZE = ["linear(d)", "affine(d)", "discs(d)", "rectangles(d)", "squares(d)", "ellipses(d)", "intervals(k)"]
 FOR_EVERY_SIZE += ["polygons(k)", "polynomials(degree, d)", "parities(d)", "conjunctions(d)", "symmetric(d)"]
 FOR_EVERY_SIZE += ["all(x[i] <= a[i])", "a <= sum(x[i]^2) <= b"]
+OTHER_FORMULAS = [
+    ("y >= a*(x-b)^2", "random(30)", 433),
+    ("y >= a*(x-b)^2", "random(60)", None),
+    ("y >= a*abs(x-b) + c", "random(24)", None),
+    ("(x-a)*(y-b) >= 10000", "random(40)", None),
+    ("(x-a)^2 + (y-b)^2 <= r^2 and u*(x-a) + v*(y-b) >= 0", "random(16)", None),
+    ("(x-a)^2 + (y-b)^2 <= r^2 and y >= b", "grid(6,6)", None),
+    ("(x-a)^4 + (y-b)^4 <= r", "random(16)", None),
+    ("(a*x + b*y + c)*(p*x + q*y + r) >= 0", "random(14)", None),
+    ("a <= x <= a+s and b <= y <= b+s or c <= x <= c+s and d <= y <= d+s", "random(26)", 134_442),
+    ("abs(x-a) + abs(y-b) + abs(z-c) <= r", "random(40, d=3)", 65_904),
+    ("a <= x <= b and c <= y <= d where b - a + d - c <= 1500", "random(40)", None),
+    ("max(0, a*x + b) - max(0, c*x + d) + max(0, e*x + f) >= y", "random(16)", None),
+]
 
 TARGETS = {
     "marking": [Target("check homework.toml --answers homework.csv -o marks.csv", 10, {"status": 1})],
@@ -153,9 +167,11 @@ TARGETS = {
         _count("'(x-a)^2 + (y-b)^2 + (z-c)^2 <= 800^2' 'random(30, d=3)'", None),
         _count("'abs(x-a) + abs(y-b) <= r' 'random(200)'", 2, 890_788),
         _count("'abs(x-a) + abs(y-b) <= 500' 'random(200)'", 2, 12_672),
-        _count("'(x-a)^2 + (y-b)^2 <= r^2 and u*(x-a) + v*(y-b) >= 0' 'random(11)'", None, 482),
-        _count("'y >= a*(x-b)^2' 'random(30)'", None, 433),
         _count("'networks(relu=true)' 'random(13)'", None, 2_280),
+    ],
+    "other-formulas": [
+        _count(f"{shlex.quote(formula)} {shlex.quote(points)}", None, count)
+        for formula, points, count in OTHER_FORMULAS
     ],
     "dimensions": [
         Target("dimensions --sets sets-200x20.txt", 10),

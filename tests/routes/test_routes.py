@@ -176,6 +176,14 @@ def test_boolean_classes_against_their_definitions(rows):
         assert set(sk.dichotomies(name, rows)) == {text(map(rule, rows)) for rule in hypotheses}
 
 
+@pytest.mark.parametrize("formula", ["(x-a)*(y-b) >= 0", "(a*x + b)^2 < 1", "a*(x-b)^2*(y-c) > 0", "(x-a)*(y-a) == 0"])
+@settings(max_examples=settings.default.max_examples // 8)
+@given(point_sets(max_size=4))
+def test_a_product_of_linear_factors_is_listed_by_their_signs(formula, points):
+    route = BySolver(normal_form(sk.as_class(formula).formula_in(2)))
+    assert route.family(points) == sk.Family(Route.blocks(route, points), len(points))
+
+
 def test_the_solver_finds_a_witness_among_many_points():
     x = np.arange(2000)
     labels = ((x > 100) & (x < 700)) | (x > 1500)

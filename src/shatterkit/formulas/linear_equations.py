@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from shatterkit.errors import InputError
+from shatterkit.errors import placed_at
 from shatterkit.exact.irrationals import Exact
 from shatterkit.formulas.variable_names import axis_of, read_coordinates
 from shatterkit.points.pointset import PointSet, check_size
@@ -35,10 +35,8 @@ def read_equations(texts: Iterable[str]) -> PointSet:
     names: dict[str, nodes.Name] = {}
     differences = []
     for number, text in enumerate(in_time(texts, every=16), 1):
-        try:
+        with placed_at(f"equation {number}"):
             differences.append(_difference(text, names))
-        except InputError as error:
-            raise type(error)(f"equation {number}: {error}") from None
     dimension = len(read_coordinates(list(names.values())))
     check_size(len(differences), dimension, "the table of these equations")
     rows = ([*(each.get(axis, 0) for axis in range(dimension)), -each.get(None, 0)] for each in in_time(differences))

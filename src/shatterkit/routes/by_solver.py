@@ -14,6 +14,7 @@ from shatterkit.formulas.exact_values import are_computable, are_rational, at_po
 from shatterkit.formulas.expansion import expanded_if_few
 from shatterkit.formulas.formula import Parameters
 from shatterkit.formulas.normal_form import NormalForm
+from shatterkit.formulas.simplification import simplified
 from shatterkit.points.pointset import PointSet
 from shatterkit.routes.route import Route
 from shatterkit.runtime import schedule
@@ -159,6 +160,7 @@ class BySolver(Route):
     def blocks(self, points: PointSet) -> Blocks:
         from shatterkit.routes.point_by_point import blocks_point_by_point
 
-        if len(points) and points.is_rational:
-            return blocks_point_by_point(self.form, points)
-        return super().blocks(points)
+        if not (len(points) and points.is_rational):
+            return super().blocks(points)
+        by_factors = None if self.form.is_linear else simplified(self.form)
+        return blocks_point_by_point(by_factors if by_factors and by_factors.is_linear else self.form, points)

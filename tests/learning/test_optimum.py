@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from labelled_points import CLASSES, instances, plus_sets, random_instance
 
 import shatterkit as sk
+from shatterkit.families import streaming
 from shatterkit.learning.optimum import incumbent, optimiser, row_trees
 from shatterkit.learning.optimum.best_boxes import best_runs
 from shatterkit.learning.optimum.best_combinations import CombinationSearch, combination_search
@@ -94,9 +95,12 @@ def test_combinations_are_searched_to_the_optimum(monkeypatch, name, n, size, se
     monkeypatch.setattr(row_trees, "_WORDS_AT_ONCE", words)
     scope, gains = random_instance(name, 2, n, size, seed), random_gains(n, seed)
     rows = plus_sets(scope)
-    labels, shortfall = Optimiser(scope.route, scope.points).best(gains)
-    assert shortfall == 0 and labels @ gains == (rows @ gains).max()
-    assert (rows == labels).all(axis=1).any()
+    monkeypatch.setattr(streaming, "BLOCK_WORDS", words)
+    repeated = Optimiser(scope.route, scope.points)
+    for each in (gains, -gains):
+        labels, shortfall = repeated.best(each)
+        assert shortfall == 0 and labels @ each == (rows @ each).max()
+        assert (rows == labels).all(axis=1).any()
     if search := combination_search(scope.route.shape, scope.points):
         assert_search_is_exact(scope, gains, search)
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from shatterkit.learning.optimum.incumbent import Incumbent, SearchSteps
 from shatterkit.learning.optimum.row_trees import RowTree, search_trees
 from shatterkit.points.generators import cube
 from shatterkit.points.pointset import PointSet
-from shatterkit.records import record
+from shatterkit.records import unique_record
 from shatterkit.routes.count_forecast import forecast_bytes
 from shatterkit.routes.planner import route_for
 from shatterkit.routes.polygon_sides import half_planes
@@ -34,7 +35,7 @@ from shatterkit.shapes.convex_polygons import ConvexPolygon
 _MOST_PARTS = 6
 
 
-@record
+@unique_record
 class CombinationSearch:
     parts: Sequence[Route]
     tables: Labels
@@ -42,6 +43,8 @@ class CombinationSearch:
     points: PointSet
     is_allowed: Callable[[Labels], bool] | None = None
     """If given, the class has only those of the combinations that this accepts."""
+    held: dict[Route, Rows] = field(default_factory=dict)
+    """Short listings, kept for the next search."""
 
     def __call__(self, incumbent: Incumbent) -> SearchSteps:
         """Raises `LimitError` if a part is too large to list."""
@@ -60,7 +63,7 @@ class CombinationSearch:
         for number, table in enumerate(self.tables, start=1):
             changes = [np.unique(np.diff(table.astype(np.int8), axis=axis)) for axis in range(table.ndim)]
             used = [axis for axis, own in enumerate(changes) if own.any()] or [0]
-            trees = [tree(self.parts[axis], int(changes[axis].sum())) for axis in used]
+            trees = [tree(self._first_alike(self.parts[axis]), int(changes[axis].sum())) for axis in used]
             on_used = table[tuple(slice(None) if axis in used else 0 for axis in range(table.ndim))]
             for lower in search_trees(incumbent, trees, on_used, self.is_allowed):
                 if number == len(self.tables):
@@ -75,8 +78,17 @@ class CombinationSearch:
             return _undominated(rows, wanted ^ (direction < 0)) if direction and not self.is_allowed else rows
 
         n = len(self.points)
-        kept = stacked(map(needed, in_batches(part.blocks_to_hold(self.points), n)), n)
-        return RowTree(needed(kept), n)
+        if part not in self.held:
+            batches = in_batches(part.blocks_to_hold(self.points), n)
+            first, second = next(batches), next(batches, None)
+            if second is not None:
+                return RowTree(needed(stacked(map(needed, chain([first, second], batches)), n)), n)
+            self.held[part] = first
+        return RowTree(needed(self.held[part]), n)
+
+    def _first_alike(self, part: Route) -> Route:
+        own = self.held.get(part)
+        return part if own is None else next(other for other, rows in self.held.items() if np.array_equal(rows, own))
 
 
 def combination_search(shape: shapes.Shape, points: PointSet) -> CombinationSearch | None:

@@ -44,6 +44,7 @@ _TREE_BYTES = 1 << 28
 _FIRST_STEPS, _SOON_LISTED = 20, 10**7
 _FAST_RANK = 4
 _FEW_SIDES = 4
+_FEW_SWEEPS = 2
 _FEW_POINTS_FOR_TREES = 50
 """On so few, one listing for many rows of gains beats a search for each."""
 
@@ -128,7 +129,8 @@ class Optimiser:
         most = BATCH_LABELS // len(self.points)
         if self._size <= most:
             return False
-        return all(case.is_sweep for case in self._cases) or forecast_count(self.route, self.points) > most
+        is_soon_swept = len(self._cases) <= _FEW_SWEEPS and all(case.is_sweep for case in self._cases)
+        return is_soon_swept or forecast_count(self.route, self.points) > most
 
     def merged(self, gains: Weights) -> Weights:
         """Repeated points share a label, so their gains add up."""

@@ -15,7 +15,7 @@ from shatterkit.points.pointset import PointSet
 from shatterkit.routes.route import Conflict, Route
 from shatterkit.runtime.work import check_time, in_time, progress
 
-MAX_STATE_BYTES = 1 << 27
+MAX_STATE_BYTES = 1 << 29
 _BYTES_PER_STATE = 120
 """Beside one bit for each point."""
 _MOST_POINTS_MATCHED = 10_000
@@ -103,7 +103,7 @@ class UpSets(Route):
                 starts = np.flatnonzero(first_of_run(forced))
                 forced, ways = forced.take(starts, axis=0), np.add.reduceat(ways, starts)
                 if len(ways) * (_BYTES_PER_STATE + len(ranks) // 8) > MAX_STATE_BYTES:
-                    raise LimitError(f"counting the monotone labellings of {len(points):,} points takes over 128 MB")
+                    raise LimitError(f"counting the monotone labellings of {len(points):,} points takes over 512 MB")
                 advance(1)
         return int(ways.sum())
 

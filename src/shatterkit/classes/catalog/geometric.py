@@ -11,22 +11,15 @@ import numpy as np
 from shatterkit.classes.hypothesis_class import FormulaClass, HypothesisClass
 from shatterkit.classes.indexed_formula import instantiated, shape_of_template
 from shatterkit.errors import InputError, whole_number
-from shatterkit.formulas.conditions import compare
 from shatterkit.formulas.expressions import MAX_DEGREE, Operation, chosen_by, replaced
 from shatterkit.formulas.formula import Formula
-from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.formulas.templates import Template
 from shatterkit.formulas.variable_names import coordinate_names
 from shatterkit.formulas.variables import Variable, coordinate, coordinates
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.forwarding import ForFormula
-from shatterkit.routes.planner import plan, route_for
-from shatterkit.routes.route import Route
 from shatterkit.shapes.general_shapes import GeneralShape, Pattern
-from shatterkit.shapes.shape_kinds import OnFeatures, Pool, WithIdleParameters
 
 MAX_TERMS = 1_000
-_EITHER_RAY = "s >= 0 and x >= t or s < 0 and x < t"
 
 
 class _FromTemplate(FormulaClass):
@@ -166,21 +159,7 @@ class Stumps(HypothesisClass):
     name = "stumps"
 
     def formula_in(self, dimension: int) -> Formula:
-        return _on_any_axis(Formula.parse(_EITHER_RAY), dimension)
-
-    def definition(self, dimension: int) -> Route:
-        return _plan_on_any_axis(Formula.parse(_EITHER_RAY), dimension)
-
-
-@cache
-def _plan_on_any_axis(on_a_line: Formula, dimension: int) -> Route:
-    """What the planner would find, from one axis: to plan each of a thousand takes a second."""
-    rays, cases = plan(on_a_line).shape, []
-    assert isinstance(rays, Pool)
-    for number, axis in enumerate(coordinates(dimension), start=1):
-        chosen, features = compare(Polynomial.of(Variable("axis")) - number, "=="), [Polynomial.of(axis)]
-        cases += [WithIdleParameters(OnFeatures(ray, features), chosen) for ray in rays.cases]
-    return ForFormula(route_for(Pool(cases)), _on_any_axis(on_a_line, dimension))
+        return _on_any_axis(Formula.parse("s >= 0 and x >= t or s < 0 and x < t"), dimension)
 
 
 @cache

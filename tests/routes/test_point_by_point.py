@@ -1,6 +1,7 @@
 """Floats and patterns against one question to the solver for each labelling, and float signs against exact ones."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from types import SimpleNamespace
@@ -17,7 +18,7 @@ from shatterkit.formulas.exact_values import labels_on
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.routes import point_by_point
 from shatterkit.routes.by_solver import BySolver
-from shatterkit.routes.proposals import explorer_choice, extension_team
+from shatterkit.routes.proposals import explorer_choice, extension_team, extensions
 from shatterkit.routes.proposals.blind_starts import guesses_for
 from shatterkit.routes.proposals.program_passes import are_signs_certain, evaluate
 from shatterkit.routes.proposals.programs import BODY, program_for
@@ -84,6 +85,41 @@ def test_ties_equations_and_discrete_parameters(formula, points):
     assert listed(form, points, with_floats=True) == one_by_one(form, points)
 
 
+@pytest.mark.parametrize(
+    ("formula", "points"),
+    [
+        # The solver's decimals show this value as 0.
+        ("a*x + b*y > 0 where a in {1e-40, 1}", "0,1; 1,0; 1,1"),
+        ("a*x + b >= y where a in {1/2, 1}", "0,0; 1,0; 2,5; 3,1"),
+        ("a*x + b >= y where a in 0..1", "0,0; 1,0; 2,5; 3,1"),
+        ("y <= sqrt(a)*x + 1/b", "0,0; 1,0; 2,5; 3,1"),
+        ("a^2*x + b^2*y > 0 where a != 0", "1,0; 0,1; 1,-1"),
+        ("a^2*x + b^2*y > 0 where a > 0 and b >= 0", "1,0; 0,1; 1,-1"),
+        ("a^2*x >= y where a in {-2, 2}", "1,3; 1,4; 1,5"),
+        ("a^2*x >= y where a integer", "1,2; 1,3; 1,4"),
+        ("b*x >= y where a == 2*b and a integer", "10,1; 10,2; 10,6"),
+        ("a*x >= b*x + 0*y where a == b", "1,0; 2,0"),
+        ("θ*x + w[1]*θ >= error*y + p0", "0,0; 1,1; 2,2"),
+        ("a*x*b >= y + a", f"0,0; {10**400},1; 1/{10**400},2"),
+    ],
+)
+def test_no_parameter_leaves_what_is_allowed(formula, points):
+    form, points = form_of(formula), sk.as_points(points)
+    assert listed(form, points, with_floats=True) == one_by_one(form, points)
+
+
+def test_a_proviso_holds_at_every_point_from_the_start():
+    form, points = replace(form_of("x + y >= a"), proviso=form_of("a > x + 0*y").body), sk.as_points("0,1; 0,3; 2,9")
+    assert listed(form, points, with_floats=True) == [(False, False, False), (False, False, True), (False, True, True)]
+
+
+@pytest.mark.parametrize("formula", ["affine", "a <= x <= b or y >= c or x + y <= d"])
+def test_hashes_that_collide_change_nothing(formula, monkeypatch):
+    form, points = form_of(formula), sk.as_points("random(8)")
+    monkeypatch.setattr(extensions, "_random_words", lambda count: np.arange(count, dtype=np.uint64) % 3)
+    assert listed(form, points, with_floats=True) == one_by_one(form, points)
+
+
 @pytest.mark.parametrize("points", ["random(14)", "grid(4,4)", "grid(33,2)"])
 @pytest.mark.parametrize("name", ["squares", "affine"])
 def test_threads_and_branches_give_what_a_fast_route_does(name, points):
@@ -129,6 +165,20 @@ def test_a_count_that_runs_out_of_time_says_how_many_it_found(monkeypatch):
         BySolver(form_of("affine")).count(sk.as_points("random(9)"))
 
 
+def test_a_deadline_that_breaks_in_anywhere_repeats_no_dichotomy(monkeypatch):
+    mark_known, blocks = extensions._mark_known, []
+
+    def mark_and_run_out(goal, row):
+        mark_known(goal, row)
+        raise sk.OutOfTime
+
+    monkeypatch.setattr(explorer_choice, "PLAIN_ROWS", PlainAllowance(math.inf))
+    monkeypatch.setattr(extensions, "_mark_known", mark_and_run_out)
+    with pytest.raises(sk.OutOfTime):
+        blocks.extend(point_by_point.blocks_point_by_point(form_of("affine"), sk.as_points("(0,0)")))
+    assert sorted(np.concatenate(blocks).tolist()) == [[0], [1]]
+
+
 near_ties = st.builds(
     lambda value, nudge, scale: float(value) * (1 + nudge * 2.0**-52) * scale,
     st.sampled_from([0, 1, -1, 2, Fraction(1, 3), Fraction(-2, 3), Fraction(1, 2), 2**53]),
@@ -159,6 +209,12 @@ def test_a_sign_that_floats_call_certain_is_exact(formula, points, scale, data):
         ("a >= x", "1/3,0", 1 / 3, False),
         ("a*a > x", "0,0", 1e-200, False),  # The square rounds to 0.
         ("a + x > y", f"1,{2**53}", 2.0**53, False),
+        ("3*a + b*y >= x", "1,0", 1 / 3, False),  # The last step is exact, but what it adds is not.
+        ("max(3*a - x, 0) > 0", "1,0", math.nextafter(1 / 3, 1), False),
+        ("abs(3*a - x) * abs(3*a - y) > 1e-40", "1,1", 1 / 3, False),  # Both factors round to 0.
+        ("a*x > 0", f"1/{10**400},0", 1e-100, False),  # So does the error of the product.
+        ("max(-1, a*a*x) >= 0", "0,0", 1e200, False),
+        ("max(-1, a*x) >= 0", "0,0", math.nan, False),
         ("a >= x", "3,0", 3.0, True),
         ("a*x > 0", "0,0", 0.1, True),
         ("max(0, a - x) > 0", "1/3,0", 0.1, True),
@@ -166,8 +222,15 @@ def test_a_sign_that_floats_call_certain_is_exact(formula, points, scale, data):
 )
 def test_a_tie_is_certain_only_where_no_step_rounds(formula, point, value, is_certain):
     program = program_for(form_of(formula), sk.as_points(f"{point}; {point}"))
-    evaluate(program, np.array([value]), 2, reweigh=False)
-    assert are_signs_certain(program) == is_certain
+    with np.errstate(all="ignore"):
+        evaluate(program, np.full(2, value), 2, reweigh=False)
+        assert are_signs_certain(program) == is_certain
+
+
+def test_a_margin_that_its_weight_takes_to_zero_is_not_certain():
+    program = program_for(form_of("a*x > 0"), sk.as_points(f"1/{10**250},0; {10**250},0"))
+    evaluate(program, np.ones(1), 2, reweigh=True)
+    assert not are_signs_certain(program)
 
 
 def test_floats_find_short_parameters_for_one_labelling():

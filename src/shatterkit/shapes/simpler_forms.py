@@ -28,9 +28,9 @@ def is_even_in(form: NormalForm, parameter: Variable) -> bool:
 
 
 def _with_square_as(parameter: Variable, form: NormalForm) -> NormalForm:
-    """If it occurs only in even powers, but for its sign being set."""
+    """It stands for its own square, if it occurs only in even powers, apart from `r > 0`, `r != 0` or `r >= 0`."""
     term = Polynomial.of(parameter)
-    signs = [compare(term, relation) for relation in (">", "!=", ">=")]
+    positive, nonzero, _ = signs = [compare(term, relation) for relation in (">", "!=", ">=")]
     stated = parts_of(form.where, "and")
     rest = NormalForm(form.body, all_of(*(part for part in stated if part not in signs)), form.proviso)
     if form.pieces or not is_even_in(rest, parameter):
@@ -41,7 +41,7 @@ def _with_square_as(parameter: Variable, form: NormalForm) -> NormalForm:
         return compare(Polynomial.sum(factor * term ** (len(power) // 2) for power, factor in powers), atom.relation)
 
     body, where, proviso = (rewrite(part, halved) for part in (rest.body, rest.where, rest.proviso))
-    is_nonzero = signs[0] in stated or signs[1] in stated
+    is_nonzero = positive in stated or nonzero in stated
     return NormalForm(body, all_of(where, compare(term, ">" if is_nonzero else ">=")), proviso)
 
 

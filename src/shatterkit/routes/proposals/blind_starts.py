@@ -33,7 +33,10 @@ def guesses_for(form: NormalForm, points: PointSet, labels: Labels) -> Iterator[
 
 
 def _first_reached(form: NormalForm, points: PointSet, labels: Labels) -> Floats | None:
-    """As the extension of one prefix, with a row for each start and every point in the pattern."""
+    """Posed as an extension, so that one kernel serves both: its rows share one prefix, and each holds a start.
+
+    Every point is in the context, so the only pattern is the labelling itself, and the first row takes what is reached.
+    """
     descent, chooser, n = descent_for(form, points), np.random.default_rng(0), len(points)
     size = np.mean([abs(as_float(x)) for point in points for x in point if isinstance(x, Fraction)] or 0) or 1
     sizes = size * _SMALLEST_SHARE ** chooser.random((_STARTS, 1))

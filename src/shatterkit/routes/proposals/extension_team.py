@@ -48,6 +48,7 @@ class ExtensionTeam:
         """Without it, the solver finds the hypotheses too."""
         self.tries = _FEWEST_TRIES
         self.are_models_common = True
+        """At the last point. Then floats go over all the rows before any pattern is drawn up."""
         self.put_off: set[LabelPattern] = set()
 
     def any_hypothesis(self) -> tuple[Labels, Floats] | None:
@@ -64,7 +65,9 @@ class ExtensionTeam:
         models = 0
         while any(goal.is_open.any() for goal in goals):
             drawn_up = self._shared(partial(self._patterns_for, context), goals)
-            answers = self._answers([pattern for patterns in drawn_up for pattern in patterns])
+            asked = [pattern for patterns in drawn_up for pattern in patterns]
+            answers = self._answers(asked)
+            self._adapt_effort(asked, answers)
             for goal, patterns in zip(goals, drawn_up, strict=True):
                 for pattern in patterns:
                     if occurrence := answers.get(pattern):
@@ -75,14 +78,17 @@ class ExtensionTeam:
         self.are_models_common = models * self.cost_of_a_model * _ROWS_PER_MODEL > len(goals[0].labels)
 
     def _answers(self, patterns: Sequence[LabelPattern]) -> Answers:
-        """One that is hard for the solver is put off once, so that floats can try much harder first."""
+        """One that is hard for the solver is left out, unless it has been put off before."""
 
         def answer(worker: _Worker, share: Sequence[LabelPattern]) -> Answers:
             answers = worker.solver.quick_answers([each for each in share if each not in self.put_off])
             return answers | {each: worker.solver.decide(each) for each in share if each in self.put_off}
 
         shares = [patterns[start :: len(self.workers)] for start in range(len(self.workers))]
-        answers = {pattern: found for own in self._shared(answer, shares) for pattern, found in own.items()}
+        return {pattern: found for own in self._shared(answer, shares) for pattern, found in own.items()}
+
+    def _adapt_effort(self, patterns: Sequence[LabelPattern], answers: Answers) -> None:
+        """A hard pattern is put off once, so that floats can try much harder first."""
         if hard := set(patterns) - answers.keys():
             self.put_off |= hard
             self.kernel, self.tries = kernel_for(math.inf), _TRIES_AT_A_HARD_PATTERN
@@ -90,7 +96,6 @@ class ExtensionTeam:
             # Move towards spending as long on tries as on the models that they might have saved.
             even = _TRIES_PER_MODEL * self.cost_of_a_model * sum(map(bool, answers.values())) / len(patterns)
             self.tries = max(_FEWEST_TRIES, round(math.sqrt(self.tries * (even + 1))))
-        return answers
 
     @property
     def _uses_floats(self) -> bool:
@@ -114,16 +119,14 @@ class ExtensionTeam:
             return [future.result() for future in futures]
 
     def _reach_all_rows(self, goal: Extension) -> None:
-        """Each thread has its own copy of what it changes, so that the outcome does not hang on their timing."""
+        """A thread writes only its own rows. It has its own bits too, so that nothing hangs on the threads' timing."""
 
         def reach(worker: _Worker, rows: Indices) -> Extension:
-            own = goal._replace(values=goal.values.copy(), is_known=goal.is_known.copy(), is_open=goal.is_open.copy())
+            own = goal._replace(is_known=goal.is_known.copy(), is_open=goal.is_open.copy())
             self._explore(worker, own, rows, context=(), with_patterns=False)
             return own
 
-        shares = np.array_split(_open_rows(goal), len(self.workers))
-        for rows, own in zip(shares, self._shared(reach, shares), strict=True):
-            goal.values[rows] = own.values[rows]
+        for own in self._shared(reach, np.array_split(_open_rows(goal), len(self.workers))):
             goal.is_known[:] |= own.is_known
             goal.is_open[:] &= own.is_open
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shatterkit.exact.arrays import Floats, Indices, Labels
-from shatterkit.families.packed import Rows, pack
+from shatterkit.families.packed import Rows, all_plus, pack
 from shatterkit.routes.proposals.descent import Descent, draw_below, reach
 from shatterkit.routes.proposals.programs import BODY
 from shatterkit.runtime.compiler import jitable
@@ -29,23 +29,21 @@ class Extension(NamedTuple):
     values: Floats
     """Near that hypothesis."""
     columns: Rows
-    """By earlier point and its label."""
+    """By earlier point and its label, the rows that have it."""
     is_known: Rows
     is_open: Rows
     """Neither known, nor under a pattern."""
-    was_open: Rows
-    """At first."""
     keys: Rows
     """A random word for each earlier point. The hash of a prefix is the `xor` of those of its +1 points."""
     hashes: Rows
-    """They rise with the rows."""
+    """They rise with the rows. A collision only leaves a row to the solver."""
     matching: Rows
     """Room to work in."""
 
 
 def both_extensions(labels: Labels, values: Floats, point: int) -> list[Extension]:
     """From one hypothesis for each prefix."""
-    keys = np.random.default_rng(0).integers(1 << 64, size=point, dtype=np.uint64)
+    keys = _random_words(point)
     hashes = np.bitwise_xor.reduce(np.where(labels[:, :point], keys, np.uint64(0)), axis=1)
     order = np.argsort(hashes)
     by_point = np.ascontiguousarray(labels[order, : point + 1].T)
@@ -61,13 +59,16 @@ def both_extensions(labels: Labels, values: Floats, point: int) -> list[Extensio
             columns[:point],
             is_known=has_it.copy(),
             is_open=lacks_it.copy(),
-            was_open=lacks_it,
             keys=keys,
             hashes=hashes[order],
             matching=np.zeros_like(has_it),
         )
 
     return [extension(False), extension(True)]
+
+
+def _random_words(count: int) -> Rows:
+    return np.random.default_rng(0).integers(1 << 64, size=count, dtype=np.uint64)
 
 
 def explore(goal: Extension, descent: Descent, tries: int, rows: Indices, context: Indices, patterns: Floats) -> int:
@@ -98,11 +99,12 @@ def explore(goal: Extension, descent: Descent, tries: int, rows: Indices, contex
 
 
 def take_hypothesis(goal: Extension, labels: Labels, values: Floats) -> None:
+    """From the solver, if its prefix has none yet. It must give the new point the goal's label."""
     if (unknown := _unknown_rows(goal, tuple(enumerate(labels.tolist())))).any():
         word = int(unknown.argmax())
         row = 64 * word + int(unknown[word]).bit_length() - 1
-        _mark_known(goal, row)
         goal.labels[row], goal.values[row] = labels, values
+        _mark_known(goal, row)  # Last, since the deadline may break in, and known rows are then reported.
 
 
 def reopen(goal: Extension, pattern: LabelPattern) -> None:
@@ -113,7 +115,7 @@ def reopen(goal: Extension, pattern: LabelPattern) -> None:
 def _unknown_rows(goal: Extension, pattern: LabelPattern) -> Rows:
     points, labels = np.array(pattern, dtype=np.intp).T
     columns = goal.columns[points[points < goal.point], labels[points < goal.point]]
-    rows: Rows = np.bitwise_and.reduce(columns, axis=0) & goal.was_open & ~goal.is_known
+    rows: Rows = np.bitwise_and.reduce(columns, axis=0) & all_plus(len(goal.labels)) & ~goal.is_known
     return rows
 
 
@@ -158,11 +160,11 @@ def _keep(goal: Extension, descent: Descent) -> bool:
         if margins[i] > 0:
             key ^= goal.keys[i]
     row = _row_near(goal, key)
-    for i in range(goal.point + 1):
-        if (margins[i] > 0) != (goal.labels[row, i] if i < goal.point else goal.label):
-            return False
-    if _has(goal.is_known, row):
+    if _has(goal.is_known, row) or (margins[goal.point] > 0) != goal.label:
         return False
+    for i in range(goal.point):
+        if (margins[i] > 0) != goal.labels[row, i]:
+            return False
     _mark_known(goal, row)
     for i in range(len(margins)):
         goal.labels[row, i] = margins[i] > 0

@@ -184,6 +184,11 @@ def test_a_product_of_linear_factors_is_listed_by_their_signs(formula, points):
     assert route.family(points) == sk.Family(Route.blocks(route, points), len(points))
 
 
+@pytest.mark.parametrize("where", ["a == b and c == 1", "a == b and c > 0"])
+def test_an_equation_that_leaves_one_labelling(where):
+    assert list(sk.dichotomies(f"a*x >= b*x or a*y > b*y + c where {where}", "random(14)")) == ["+" * 14]
+
+
 def test_the_solver_finds_a_witness_among_many_points():
     x = np.arange(2000)
     labels = ((x > 100) & (x < 700)) | (x > 1500)

@@ -20,7 +20,7 @@ from shatterkit.formulas.exact_values import coefficients_on
 from shatterkit.points.pointset import PointSet
 from shatterkit.routes.by_solver import BySolver
 from shatterkit.runtime.work import progress
-from shatterkit.shapes.simpler_forms import simplified
+from shatterkit.shapes.simpler_forms import with_simpler_parameters
 
 _FEW_POINTS = 12
 _CELLS_PER_DICHOTOMY, _PARALLEL_CELLS_PER_DICHOTOMY = 20_000, 250
@@ -34,14 +34,14 @@ class ParameterCells(BySolver):
     takes_irrationals = True
 
     def blocks(self, points: PointSet) -> Blocks:
-        n, form = len(points), simplified(self.form)
+        n, form = len(points), with_simpler_parameters(self.form)
         parameters = sorted(form.parameters)
         body, where = (rewrite(condition, as_inequalities) for condition in (form.body, form.where))
         # Atoms of the `where` clause are the same at every point, so one point will do for them.
         places = {_closed(atom): points[:1] for atom in where.atoms()}
         places |= {_closed(atom): points for atom in body.atoms()}
         sizes = [len(place) for place in places.values()]
-        if not n or (n <= _FEW_POINTS and points.is_rational):
+        if not (n and body.variables) or (n <= _FEW_POINTS and points.is_rational):
             return super().blocks(points)
         vectors = narrowed(np.concatenate([coefficients_on(atom, parameters, place) for atom, place in places.items()]))
         slopes = vectors[:, :-1]

@@ -20,7 +20,7 @@ from shatterkit.points.pointset import PointSet
 from shatterkit.routes.proposals.extension_team import ExtensionTeam
 from shatterkit.routes.proposals.extensions import Extension, both_extensions
 from shatterkit.runtime.work import progress
-from shatterkit.shapes.simpler_forms import simplified
+from shatterkit.shapes.simpler_forms import with_simpler_parameters
 
 _MOST_PREFIXES = 1 << 16
 """More are split into branches, which bounds the memory and the time that each pattern takes."""
@@ -50,7 +50,7 @@ class _Prefixes(NamedTuple):
 def blocks_point_by_point(form: NormalForm, points: PointSet) -> Blocks:
     """In the same order on every run. There must be a point, and all must be rational."""
     with ExitStack() as stack:
-        team = ExtensionTeam(stack, simplified(form), points)
+        team = ExtensionTeam(stack, with_simpler_parameters(form), points)
         if (first := team.any_hypothesis()) is None:
             return
         labels, values = first

@@ -7,11 +7,11 @@ from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.formulas.variables import REAL, Variable
 
 
-def simplified(form: NormalForm) -> NormalForm:
+def with_simpler_parameters(form: NormalForm) -> NormalForm:
     """
     >>> from shatterkit.formulas.formula import Formula
     >>> from shatterkit.formulas.normal_form import normal_form
-    >>> form = simplified(normal_form(Formula.parse("x + a <= b + r^2 where b - a == 2 and r > 0")))
+    >>> form = with_simpler_parameters(normal_form(Formula.parse("x + a <= b + r^2 where b - a == 2 and r > 0")))
     >>> print(form.body, "where", form.where)
     r - x1 + 2 >= 0 where r > 0
     """

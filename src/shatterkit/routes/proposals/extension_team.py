@@ -27,8 +27,10 @@ _COST_OF_A_NONLINEAR_MODEL = 6
 _TRIES_PER_MODEL, _FEWEST_TRIES = 32, 2
 """Floats make about so many tries at a pattern in the time of a linear model."""
 _TRIES_AT_A_HARD_PATTERN = 512
-_ROWS_PER_MODEL = 200
-_ROWS_PER_THREAD = 1024
+_MARGINS_PER_MODEL = 4000
+"""Floats go over rows with about so many labels in the time of the models that one more hypothesis saves."""
+_ROWS_PER_THREAD, _MOST_THREADS = 1024, 8
+"""Each thread has a solver, which is a process."""
 _MARGINS_PER_CALL = 1 << 21
 
 
@@ -50,6 +52,8 @@ class ExtensionTeam:
         self.are_models_common = True
         """At the last point. Then floats go over all the rows before any pattern is drawn up."""
         self.put_off: set[LabelPattern] = set()
+        # Most classes average at least so many rows. If those need the kernel, let it load while z3 starts.
+        self._prepare(rows=len(points) ** 2 // 6 if len(form.parameters) > 1 else 1, points_left=len(points))
 
     def any_hypothesis(self) -> tuple[Labels, Floats] | None:
         occurrence = self.workers[0].solver.decide(())
@@ -75,7 +79,7 @@ class ExtensionTeam:
                         models += 1
                     if occurrence or pattern not in answers:
                         reopen(goal, pattern)
-        self.are_models_common = models * self.cost_of_a_model * _ROWS_PER_MODEL > len(goals[0].labels)
+        self.are_models_common = models * _MARGINS_PER_MODEL > len(goals[0].labels) * goals[0].point
 
     def _answers(self, patterns: Sequence[LabelPattern]) -> Answers:
         """One that is hard for the solver is left out, unless it has been put off before."""
@@ -91,7 +95,8 @@ class ExtensionTeam:
         """A hard pattern is put off once, so that floats can try much harder first."""
         if hard := set(patterns) - answers.keys():
             self.put_off |= hard
-            self.kernel, self.tries = kernel_for(math.inf), _TRIES_AT_A_HARD_PATTERN
+            if suits_floats(self.form):
+                self.kernel, self.tries = kernel_for(math.inf), _TRIES_AT_A_HARD_PATTERN
         elif patterns:
             # Move towards spending as long on tries as on the models that they might have saved.
             even = _TRIES_PER_MODEL * self.cost_of_a_model * sum(map(bool, answers.values())) / len(patterns)
@@ -103,7 +108,7 @@ class ExtensionTeam:
 
     def _prepare(self, rows: int, points_left: int) -> None:
         cost = rows * self.cost_of_a_model
-        while len(self.workers) < min(threads(), cost * points_left // _ROWS_PER_THREAD):
+        while len(self.workers) < min(threads(), _MOST_THREADS, cost * points_left // _ROWS_PER_THREAD):
             self.workers.append(self._new_worker())
         self.kernel = kernel_for(cost, rounds=points_left)
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 from types import SimpleNamespace
 
 import numpy as np
@@ -129,14 +129,10 @@ def test_threads_and_branches_give_what_a_fast_route_does(name, points):
     assert found == sorted(map(tuple, unpack(sk.dichotomies(name, points).rows, len(points)).tolist()))
 
 
-def test_the_order_hangs_on_neither_threads_nor_floats(monkeypatch):
-    form, points, orders = form_of("squares"), sk.as_points("random(12)"), []
-    monkeypatch.setattr(point_by_point, "_MOST_PREFIXES", 50)
-    for jobs, plain_rows in [(1, math.inf), (1, -1), (2, -1)]:
-        monkeypatch.setattr(explorer_choice, "PLAIN_ROWS", PlainAllowance(plain_rows))
-        with sk.limits(jobs=jobs):
-            orders.append(np.concatenate(list(point_by_point.blocks_point_by_point(form, points))).tolist())
-    assert orders[0] == orders[1] == orders[2]
+def test_dichotomies_come_long_before_the_end():
+    """So a search can take turns with the listing."""
+    blocks = point_by_point.blocks_point_by_point(form_of("affine"), sk.as_points("random(500)"))
+    assert sum(map(len, islice(blocks, 4))) == 8
 
 
 def test_the_solver_goes_on_alone_while_the_kernel_is_compiled(monkeypatch):

@@ -162,5 +162,12 @@ class BySolver(Route):
 
         if not (len(points) and points.is_rational):
             return super().blocks(points)
-        by_factors = None if self.form.is_linear else simplified(self.form)
-        return blocks_point_by_point(by_factors if by_factors and by_factors.is_linear else self.form, points)
+        return blocks_point_by_point(_quickest_to_list(self.form), points)
+
+
+def _quickest_to_list(form: NormalForm) -> NormalForm:
+    """Linear comparisons alone, where cases and factors lead to them. Those of discrete weights only do harm."""
+    if form.is_linear:
+        return (form.is_real and expanded_if_few(form)) or form
+    by_factors = simplified(form)
+    return by_factors if by_factors and by_factors.is_linear else form

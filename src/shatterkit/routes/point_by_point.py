@@ -14,12 +14,11 @@ import numpy as np
 
 from shatterkit.errors import OutOfTime
 from shatterkit.exact.arrays import Floats, Labels
-from shatterkit.families.packed import Blocks, distinct, pack, stacked, unpack
+from shatterkit.families.packed import Blocks, Rows, pack, unpack
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.points.pointset import PointSet
 from shatterkit.routes.proposals.extension_team import ExtensionTeam
 from shatterkit.routes.proposals.extensions import Extension, both_extensions
-from shatterkit.runtime.work import progress
 from shatterkit.shapes.simpler_forms import with_simpler_parameters
 
 _MOST_PREFIXES = 1 << 16
@@ -48,29 +47,31 @@ class _Prefixes(NamedTuple):
 
 
 def blocks_point_by_point(form: NormalForm, points: PointSet) -> Blocks:
-    """In the same order on every run. There must be a point, and all must be rational."""
+    """Each comes soon after it is found. There must be a point, and all must be rational."""
     with ExitStack() as stack:
         team = ExtensionTeam(stack, with_simpler_parameters(form), points)
         if (first := team.any_hypothesis()) is None:
             return
         labels, values = first
+        yield pack(labels[None])
         pending = [_Prefixes(labels[None], values[None], point=0)]
-        advance = stack.enter_context(progress("hypotheses"))
-        try:
-            while pending:
-                prefixes = pending.pop()
-                if prefixes.point == len(points):
-                    yield distinct(pack(prefixes.labels))
-                elif len(prefixes.labels) > _MOST_PREFIXES:
-                    pending += prefixes.halves()
-                else:
-                    goals = both_extensions(prefixes.labels, prefixes.values, prefixes.point)
-                    try:
-                        team.settle(goals, prefixes.context)
-                    finally:
-                        pending.append(prefixes.extended(goals))
-                    advance(len(pending[-1].labels) - len(prefixes.labels))
-        except OutOfTime:
-            # Each hypothesis labels all the points, so those so far are dichotomies too.
-            yield stacked((pack(each.labels) for each in pending), len(points))
-            raise
+        while pending:
+            prefixes = pending.pop()
+            if len(prefixes.labels) > _MOST_PREFIXES:
+                pending += prefixes.halves()
+                continue
+            goals = both_extensions(prefixes.labels, prefixes.values, prefixes.point)
+            were_open = [goal.is_open.copy() for goal in goals]
+            try:
+                team.settle(goals, prefixes.context)
+            except OutOfTime:
+                yield _found_among(were_open, goals)
+                raise
+            yield _found_among(were_open, goals)
+            if prefixes.point + 1 < len(points):
+                pending.append(prefixes.extended(goals))
+
+
+def _found_among(rows: Sequence[Rows], goals: Sequence[Extension]) -> Rows:
+    found = (goal.labels[unpack(goal.is_known & own, len(goal.labels))] for own, goal in zip(rows, goals, strict=True))
+    return pack(np.concatenate(list(found)))

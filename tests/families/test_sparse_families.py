@@ -46,6 +46,15 @@ def test_a_sparse_family_behaves_as_its_packed_twin(labels, random):
         assert (other in family) == (other in twin)
 
 
+def test_the_neighbourhoods_of_a_grid_have_distinct_hashes():
+    """Each is one pattern of bits at other places, which is where a weak sum of word hashes collides."""
+    side = 1024
+    vertices = np.arange(side, side * side - side)
+    neighbours = vertices[:, None] + [-side, -1, 1, side]
+    rows = SparseRows(4 * np.arange(len(vertices) + 1), neighbours.ravel().astype(np.int32), side * side)
+    assert np.diff(np.sort(rows._hashes())).all()
+
+
 def test_rows_with_equal_hashes_stay_apart(monkeypatch):
     for module in (packed, sparse_rows):
         monkeypatch.setattr(module, "word_hashes", lambda words, places: words & np.uint64(1))

@@ -176,6 +176,8 @@ def word_hashes(words: Rows, places: NDArray[np.integer]) -> Rows:
     for _ in range(2):
         mixed ^= mixed >> np.uint64(32)
         mixed *= _MIXING_FACTOR
+    # A row's hash is a sum, out of which a last multiplication would factor, so the last step must be another.
+    mixed ^= mixed >> np.uint64(32)
     return mixed
 
 

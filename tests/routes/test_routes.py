@@ -16,9 +16,11 @@ from shatterkit.cli import run
 from shatterkit.families import streaming
 from shatterkit.formulas.expansion import expanded
 from shatterkit.formulas.normal_form import normal_form
+from shatterkit.questions.scopes import on_points
 from shatterkit.routes import parameter_cells
 from shatterkit.routes.by_solver import BySolver
-from shatterkit.routes.compositions import Pooled
+from shatterkit.routes.count_forecast import forecast_count
+from shatterkit.routes.cube_matching import CubeMatching
 from shatterkit.routes.half_spaces import HalfSpaces
 from shatterkit.routes.planner import plan
 from shatterkit.routes.rectangle_count import count_rectangles
@@ -219,15 +221,20 @@ def test_a_listing_past_memory_goes_through_files(monkeypatch, tmp_path, name):
     assert sorted((tmp_path / "all.txt").read_text().split()) == expected
 
 
-@pytest.mark.parametrize("wrapped", [lambda route: route, lambda route: Pooled([route])])
-def test_a_count_that_runs_out_of_time_says_how_many_it_found(wrapped):
-    class Late(Route):
-        def blocks(self, points):
-            yield np.array([[0], [1], [2]], dtype=np.uint64)
-            raise sk.OutOfTime
+@pytest.mark.parametrize("name", ["squares", "either(squares, rings)"])
+def test_a_count_that_runs_out_of_time_says_how_many_it_found(monkeypatch, name):
+    def late(route, points):
+        yield np.array([[0], [1], [2]], dtype=np.uint64)
+        raise sk.OutOfTime
 
+    monkeypatch.setattr(CubeMatching, "blocks", late)
     with pytest.raises(sk.OutOfTime, match="the count is at least 3"):
-        wrapped(Late()).count(sk.as_points("grid(3,3)"))
+        sk.count(name, "grid(3,3)")
+    # A count on the side may be of a part of the class, and so bounds nothing.
+    scope = on_points(name, "grid(9,9)")
+    with pytest.raises(sk.OutOfTime) as raised:
+        forecast_count(scope.route, scope.points)
+    assert raised.value.at_least is None
 
 
 def test_a_quick_count_that_runs_out_of_time_counts_fewer_points(monkeypatch, capsys, tmp_path):

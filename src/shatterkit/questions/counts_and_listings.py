@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from shatterkit.arrangements.counting.placement import on_threads
@@ -106,20 +107,28 @@ class Listing(Result):
 
 
 def count_dichotomies(scope: OnPoints) -> int:
-    """`Route.count`, with a lower bound if time runs out, even where nothing is listed."""
-    route, points = scope.route, scope.points
+    """`Route.count`, with a lower bound if time runs out.
+
+    Only this may give one. A route is also asked about parts of a class, and about other points.
+    """
+    route, points, found = scope.route, scope.points, 0
     try:
         with schedule.leaving(schedule.BOUNDING_A_LATE_COUNT):
             known = on_whole_arrays(points.numerators.size, lambda: route.quick_count(points))
+        if known is not None:
+            return known
     except OutOfTime:
-        at_least = None
         with schedule.turn(), on_threads():
             for size, count in counts_of_prefixes(route, points, 1):
                 if size == len(points) and count is not None:
                     return count
-                at_least = count or at_least
-        raise OutOfTime(at_least=at_least) from None
-    return route.count_by_listing(points) if known is None else known
+                found = count or found
+    else:
+        with suppress(OutOfTime):
+            for block in route.watched_blocks(points):
+                found += len(block)
+            return found
+    raise OutOfTime(at_least=found or None)
 
 
 def list_labellings(

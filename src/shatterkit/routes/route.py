@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shatterkit.errors import LimitError, OutOfTime, Undecided, argument
+from shatterkit.errors import LimitError, Undecided, argument
 from shatterkit.exact.arrays import Labels
 from shatterkit.families.family import Family
 from shatterkit.families.packed import MAX_FAMILY_BYTES, Blocks, pack
@@ -184,18 +184,7 @@ class Route:
     def count(self, points: PointSet) -> int:
         if (known := on_whole_arrays(points.numerators.size, lambda: self.quick_count(points))) is not None:
             return known
-        return self.count_by_listing(points)
-
-    def count_by_listing(self, points: PointSet) -> int:
-        found = 0
-        try:
-            with progress("dichotomies") as advance:
-                for block in self.blocks(points):
-                    found += len(block)
-                    advance(len(block))
-        except OutOfTime:
-            raise OutOfTime(at_least=found or None) from None
-        return found
+        return sum(map(len, self.watched_blocks(points)))
 
     def watched_blocks(self, points: PointSet) -> Blocks:
         """`blocks`, with progress shown and the deadline enforced."""

@@ -44,9 +44,11 @@ placement = ContextVar("placement", default=_ON_THREADS)
 @contextmanager
 def on_threads() -> Iterator[None]:
     """For a count on the side, which belongs in no checkpoint."""
-    with ExitStack() as stack:
-        stack.callback(placement.reset, placement.set(_ON_THREADS))
+    token = placement.set(_ON_THREADS)
+    try:
         yield
+    finally:
+        placement.reset(token)
 
 
 @contextmanager

@@ -9,9 +9,9 @@ from labelled_points import CLASSES, instances, plus_sets, random_instance
 
 import shatterkit as sk
 from shatterkit.families import streaming
-from shatterkit.learning.optimum import incumbent, optimiser, row_trees
+from shatterkit.learning.optimum import best_combinations, incumbent, optimiser, row_trees
 from shatterkit.learning.optimum.best_boxes import best_runs
-from shatterkit.learning.optimum.best_combinations import CombinationSearch, combination_search
+from shatterkit.learning.optimum.best_combinations import combination_search
 from shatterkit.learning.optimum.conflicts import ask_class, conflict_node
 from shatterkit.learning.optimum.direction_cells import search_cells
 from shatterkit.learning.optimum.incumbent import Incumbent, best_first, race
@@ -85,6 +85,8 @@ WITH_PARTS = [
     "difference(rectangles, discs)",
     "union(discs, discs)",
     "a <= x <= b or c <= y <= e",
+    "2*sign(x-a) + sign(y-b) - sign(c*x + e*y) >= 1",
+    "signed(triangles)",
 ]
 
 
@@ -120,14 +122,33 @@ def test_trees_of_any_rows_under_any_table(monkeypatch, seed, n, parts):
 
 
 def test_parts_that_are_too_large_to_list_leave_the_general_searches(monkeypatch):
-    def refuse(*arguments):
-        raise sk.LimitError("too many")
-
+    monkeypatch.setattr(best_combinations, "MAX_FAMILY_BYTES", 0)
     scope, gains = random_instance("wedges", 2, 9, 100, 0), random_gains(9, 0)
-    most = (plus_sets(scope) @ gains).max()
-    monkeypatch.setattr(CombinationSearch, "_tree", refuse)
     labels, shortfall = Optimiser(scope.route, scope.points).best(gains)
-    assert (labels @ gains, shortfall) == (most, 0)
+    assert (labels @ gains, shortfall) == ((plus_sets(scope) @ gains).max(), 0)
+
+
+def test_gains_that_are_too_large_for_a_walk_leave_the_general_searches():
+    scope, gains = random_instance("convex-sets", 2, 9, 2, 0), random_gains(9, 0) << 57
+    labels, shortfall = Optimiser(scope.route, scope.points).best(gains)
+    assert (labels @ gains, shortfall) == ((plus_sets(scope) @ gains).max(), 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "slow"),
+    [
+        ("convex-sets", "shatterkit.routes.hull_walks.compass_among"),
+        ("union(squares, squares)", "shatterkit.routes.route.Route.count"),
+    ],
+)
+def test_a_deadline_in_the_first_slow_step_leaves_a_hypothesis(monkeypatch, name, slow):
+    def late(*arguments):
+        raise sk.OutOfTime
+
+    monkeypatch.setattr(slow, late)
+    scope, gains = random_instance(name, 2, 30, 100, 1), random_gains(30, 1)
+    labels, shortfall = Optimiser(scope.route, scope.points).best(gains)
+    assert shortfall > 0 and labels @ gains >= 0
 
 
 @pytest.mark.parametrize("kind", HALF_SPACES)

@@ -62,9 +62,10 @@ class ConvexHulls(Route):
         return len(repeats(points.numerators)[0]) == len(points)
 
     def best_labels(self, points: PointSet, gains: Gains) -> Labels | None:
-        walks = _walks(points, MAX_WEIGHED_POINTS)
+        if abs(gains).sum(dtype=object) >= _SMALL_GAINS or (walks := _walks(points, MAX_WEIGHED_POINTS)) is None:
+            return None
         first, places = repeats(points.numerators)
-        return walks.best(gains[first])[places] if walks and abs(gains).sum(dtype=object) < _SMALL_GAINS else None
+        return walks.best(gains[first])[places]
 
     def blocks(self, points: PointSet) -> Blocks:
         if not len(points):

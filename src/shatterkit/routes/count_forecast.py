@@ -31,9 +31,10 @@ def forecast_count(route: Route, points: PointSet) -> int:
             counts.append(route.count(points.take(order[:size])))
         except LimitError:
             return 1 << n
+        # The next count, if it grows as the last did, is too long. The first few grow too fast to go by.
         if len(counts) > 4 and size * counts[-1] ** 2 > _FEW_LABELS * counts[-2]:
             break
-    forecast: int = math.isqrt(counts[-1] ** (2 + step) // counts[-3] ** step)
+    forecast: int = math.isqrt(counts[-1] ** (2 + step) // max(counts[-3], 1) ** step)
     return forecast
 
 

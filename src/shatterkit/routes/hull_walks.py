@@ -27,8 +27,12 @@ class HullWalks:
     """Here the points are numbered from the lowest up. `order` has the index that each was given with."""
 
     def __init__(self, plane: Integers) -> None:
-        self.order = np.lexsort(plane.T)
-        self.n, self.bearings = len(plane), compass_among(plane[self.order]).bearings
+        self.plane, self.n, self.order = plane, len(plane), np.lexsort(plane.T)
+
+    @cached_property
+    def bearings(self) -> Indices:
+        bearings: Indices = compass_among(self.plane[self.order]).bearings
+        return bearings
 
     def _in_order(self, lows: Indices, highs: Indices) -> tuple[Indices, Indices]:
         """Sources and targets of the steps up and down between these pairs. Along a line, each leads to the next."""
@@ -75,10 +79,12 @@ class HullWalks:
         # Backward in order the bearings fall, and no step can follow another along its line.
         sources, targets = sources[::-1].copy(), targets[::-1].copy()
         walk = _heaviest_walk(sources, targets, np.ones_like(sources, np.int64), np.zeros(self.n, np.int64))
-        return self.order[walk[1:] or walk]
+        return self.order[list(set(walk))]
 
     def best(self, gains: Gains) -> Labels:
         """The hull that gains most. It holds what lies on or left of its rise, but not left of its fall."""
+        if (gains <= 0).all():
+            return np.zeros(self.n, dtype=np.bool_)
         gains, (sources, targets) = gains[self.order], self._short_steps
         on_the_left = np.zeros((self.n, self.n), dtype=np.int64)
         for low in in_time(range(self.n), every=16):
@@ -91,7 +97,7 @@ class HullWalks:
         for low, high in map(sorted, pairwise(walk)):
             held[low + 1 : high] ^= self.bearings[low, low + 1 : high] > self.bearings[low, high]
         held[walk] = True
-        return (held & (gains @ held > 0))[np.argsort(self.order)]
+        return held[np.argsort(self.order)]
 
 
 def _heaviest_walk(sources: Indices, targets: Indices, weights: Gains, at_start: Gains) -> list[int]:
@@ -101,6 +107,7 @@ def _heaviest_walk(sources: Indices, targets: Indices, weights: Gains, at_start:
     kernel = _extend_walks if _PLAIN_STEPS.covers(0) else compiled(_extend_walks)
     for first in in_time(range(0, len(weights), _STEPS_AT_ONCE), every=1):
         kernel(totals, *(each[first : first + _STEPS_AT_ONCE] for each in (sources, targets, weights)))
+    # Only for the best start is it worth keeping the walks themselves.
     start = int(totals.diagonal().argmax())
     best = {start: (0, [start])}
     for source, target, weight in in_time(zip(sources.tolist(), targets.tolist(), weights.tolist(), strict=True)):

@@ -47,7 +47,8 @@ def richest_subsets(
     if (sizes := table.open_sizes()) and max(math.comb(len(order), n) for n in sizes) > _FEW_SUBSETS:
         models: dict[int, PointSet] = {}
         with schedule.turn(schedule.BOUNDS_EVERYWHERE):
-            for n, (bound, models[n]) in enumerate(bounds_everywhere(sizes[-1]), start=1):
+            for n, (bound, model) in enumerate(bounds_everywhere(sizes[-1]), start=1):
+                models[n] = model
                 table.bound(n, bound)
         with schedule.turn(schedule.EXCHANGING_POINTS):
             table.exchange(order, models)

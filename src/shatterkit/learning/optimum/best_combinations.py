@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import field, replace
+from dataclasses import field
 from functools import cache, partial
 from itertools import chain
 
 import numpy as np
 
+from shatterkit.errors import LimitError
 from shatterkit.exact.arrays import Labels
 from shatterkit.families.packed import (
     MAX_FAMILY_BYTES,
@@ -48,10 +49,12 @@ class CombinationSearch:
 
     def __call__(self, incumbent: Incumbent) -> SearchSteps:
         """Raises `LimitError` if a part is too large to list."""
+        if any(forecast_bytes(part, self.points) > MAX_FAMILY_BYTES for part in set(self.parts) - self.held.keys()):
+            raise LimitError("a part has too many dichotomies to list")
         if self.is_allowed:
             # The best of all the combinations is far quicker to find, and is often allowed.
             wider = copy(incumbent)
-            for _ in replace(self, is_allowed=None)(wider):
+            for _ in self._search(wider, None):
                 incumbent.lower = wider.lower
                 yield
             assert wider.wrong is not None
@@ -59,23 +62,29 @@ class CombinationSearch:
                 incumbent.offer(wider.wrong)
             incumbent.lower = wider.loss
             yield
+        yield from self._search(incumbent, self.is_allowed)
+
+    def _search(self, incumbent: Incumbent, is_allowed: Callable[[Labels], bool] | None) -> SearchSteps:
         tree = cache(partial(self._tree, incumbent.wanted))
         for number, table in enumerate(self.tables, start=1):
-            changes = [np.unique(np.diff(table.astype(np.int8), axis=axis)) for axis in range(table.ndim)]
-            used = [axis for axis, own in enumerate(changes) if own.any()] or [0]
-            trees = [tree(self._first_alike(self.parts[axis]), int(changes[axis].sum())) for axis in used]
-            on_used = table[tuple(slice(None) if axis in used else 0 for axis in range(table.ndim))]
-            for lower in search_trees(incumbent, trees, on_used, self.is_allowed):
+            directions = _directions(table)
+            on_used = table[tuple(slice(None) if axis in directions else 0 for axis in range(table.ndim))]
+            # A row that errs less may not be allowed, so then none can be left out.
+            trees = [
+                tree(self._first_alike(self.parts[axis]), 0 if is_allowed else direction)
+                for axis, direction in directions.items()
+            ]
+            for lower in search_trees(incumbent, trees, on_used, is_allowed):
                 if number == len(self.tables):
                     incumbent.lower = max(incumbent.lower, lower)
                 yield
         incumbent.lower = incumbent.loss
 
     def _tree(self, wanted: Labels, part: Route, direction: int) -> RowTree:
-        """`direction` is 1 if the whole can only rise with the part, −1 if it can only fall, and otherwise 0."""
+        """Of the rows that are needed, given the direction in which the whole follows the part."""
 
         def needed(rows: Rows) -> Rows:
-            return _undominated(rows, wanted ^ (direction < 0)) if direction and not self.is_allowed else rows
+            return _undominated(rows, wanted ^ (direction < 0)) if direction else rows
 
         n = len(self.points)
         if part not in self.held:
@@ -87,12 +96,13 @@ class CombinationSearch:
         return RowTree(needed(self.held[part]), n)
 
     def _first_alike(self, part: Route) -> Route:
+        """Parts that are known to have one listing share a tree."""
         own = self.held.get(part)
         return part if own is None else next(other for other, rows in self.held.items() if np.array_equal(rows, own))
 
 
 def combination_search(shape: shapes.Shape, points: PointSet) -> CombinationSearch | None:
-    """None unless the shape has a few parts that need no solver, and whose listings are likely to fit."""
+    """None unless the shape has a few parts that need no solver."""
 
     def is_polygon(labels: Labels) -> bool:
         return route_for(shape).realize(points, labels) is not None
@@ -110,7 +120,7 @@ def combination_search(shape: shapes.Shape, points: PointSet) -> CombinationSear
         case _:
             return None
     routes = list(map(route_for, parts))
-    if any(route.lists_by_solver() or forecast_bytes(route, points) > MAX_FAMILY_BYTES for route in set(routes)):
+    if any(route.lists_by_solver() for route in routes):
         return None
     return CombinationSearch(routes, tables, points, is_allowed)
 
@@ -125,6 +135,21 @@ def _connective(word: str, parts: int) -> Labels:
     return np.asarray(np.indices([2] * parts).sum(axis=0) >= (parts if word == "and" else 1))[None]
 
 
+def _directions(table: Labels) -> dict[int, int]:
+    """For each part that matters, or else the first: 1 if the whole only rises with it, −1 if it only falls, or 0.
+
+    >>> _directions(np.array([[True, False], [True, False]]))
+    {1: -1}
+    """
+    directions = {}
+    for axis in range(table.ndim):
+        minus, plus = np.moveaxis(table, axis, 0)
+        rises, falls = (plus > minus).any(), (plus < minus).any()
+        if rises or falls:
+            directions[axis] = int(rises) - int(falls)
+    return directions or {0: 0}
+
+
 def _undominated(rows: Rows, wanted: Labels) -> Rows:
     """Without most of the rows that err wherever some other row does.
 
@@ -134,6 +159,7 @@ def _undominated(rows: Rows, wanted: Labels) -> Rows:
     for side in (target, ~target):
         groups = row_hashes(rows & side)
         errors = np.einsum("ij->i", np.bitwise_count(rows ^ target), dtype=np.uint64)
+        # One key sorts by group and then by errors. Groups that collide only keep a few more rows.
         spare_bits = np.uint64(len(wanted).bit_length())
         order = np.argsort(groups << spare_bits | errors)
         rows, is_least = rows.take(order, axis=0), first_of_run(groups[order, None])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from shatterkit.formulas.exact_values import lifted
 from shatterkit.learning.optimum import direction_cells
 from shatterkit.learning.optimum.best_boxes import BoxSearch
 from shatterkit.learning.optimum.best_branches import Listings, is_deep, search_branch
-from shatterkit.learning.optimum.best_combinations import CombinationSearch, combination_search
+from shatterkit.learning.optimum.best_combinations import combination_search
 from shatterkit.learning.optimum.by_listing import Leaders, search_listing
 from shatterkit.learning.optimum.conflicts import ask_class, conflict_node
 from shatterkit.learning.optimum.incumbent import Incumbent, SearchSteps, Weights, best_first, race
@@ -41,12 +41,15 @@ BATCH_LABELS = 10**8
 """Up to this many labels in a listing, one pass for all rows of gains beats a search for each."""
 _BATCH_GAINS = 1 << 22
 _TREE_BYTES = 1 << 28
-_FIRST_STEPS, _SOON_LISTED = 20, 10**7
+_STEPS_BEFORE_A_FORECAST = 20
+_SOON_LISTED = 10**7
 _FAST_RANK = 4
 _FEW_SIDES = 4
 _FEW_SWEEPS = 2
 _FEW_POINTS_FOR_TREES = 50
 """On so few, one listing for many rows of gains beats a search for each."""
+
+_Search = Callable[[Incumbent], SearchSteps]
 
 
 class Optimum(NamedTuple):
@@ -70,23 +73,33 @@ class _Case(NamedTuple):
 
 
 class Optimiser:
-    """Finds the best labellings of some points, of which there is at least one."""
+    """Finds the best labellings of some points, of which there is at least one.
+
+    Slow work waits for the first question, so that a deadline finds some hypothesis to report.
+    """
 
     def __init__(self, route: Route, points: PointSet) -> None:
         self.route = route
         first, self._places = repeats(points.numerators)
         self._first, self.points = first, points.take(first)
-        vc = route.vc_bound(self.points)
-        self._size = 2 ** len(first) if vc is None else sauer_bound(len(first), vc)
-        is_short = self._size <= FEW_LABELLINGS
         is_direct = route.best_labels(self.points, np.zeros(len(first), dtype=np.int64)) is not None
         # The searches that go by shape count on whole numbers.
-        by_shape = _cases(route.shape, self.points, route) if points.is_rational else []
-        general = partial(_general_searches, route, self.points, is_short)
-        self._cases = by_shape or [_Case(route, self.points, general, is_fast=is_direct, is_sweep=is_direct)]
-        is_swept = bool(by_shape) and not any(case.has_parts for case in by_shape)
-        self.is_soon_exact = is_direct or is_short or is_swept
+        self._cases = _cases(route.shape, self.points) if points.is_rational else []
+        is_swept = bool(self._cases) and not any(case.has_parts for case in self._cases)
+        self.is_soon_exact = is_direct or is_swept or self._size <= FEW_LABELLINGS
         """Otherwise a good start may be much of the answer."""
+        if not self._cases and is_direct:
+            direct = _with_fallback(partial(_directly, route, self.points), route, self.points)
+            self._cases = [_Case(route, self.points, direct, is_sweep=True)]
+        elif not self._cases:
+            general = partial(_general_searches, route, self.points, is_short=self._size <= FEW_LABELLINGS)
+            self._cases = [_Case(route, self.points, general, is_fast=False)]
+
+    @cached_property
+    def _size(self) -> int:
+        """A bound on the number of dichotomies."""
+        n, vc = len(self.points), self.route.vc_bound(self.points)
+        return sauer_bound(n, n if vc is None else vc)
 
     def best(self, gains: Weights, start: Labels | None = None) -> Optimum:
         """If time runs out, the best labelling so far, from the `start`; `Undecided` only if there is none yet."""
@@ -119,6 +132,7 @@ class Optimiser:
                     if shortfall:
                         raise OutOfTime
                     yield labels
+                return
         while batch := list(islice(rows, max(1, _BATCH_GAINS // len(self._places)))):
             leaders = Leaders(self.merged(np.array(batch)))
             for block in self.route.watched_blocks(self.points):
@@ -156,11 +170,17 @@ def _from_memory(case: _Case) -> _Case:
     return case
 
 
-def _general_searches(route: Route, points: PointSet, is_short: bool, incumbent: Incumbent) -> list[SearchSteps]:
-    if (labels := route.best_labels(points, incumbent.gains)) is not None:
-        incumbent.offer(labels != incumbent.wanted)
-        incumbent.lower = incumbent.loss
-        return []
+def _directly(route: Route, points: PointSet, incumbent: Incumbent) -> SearchSteps:
+    if (labels := route.best_labels(points, incumbent.gains)) is None:
+        raise LimitError("the gains are too large")
+    incumbent.offer(labels != incumbent.wanted)
+    incumbent.lower = incumbent.loss
+    yield
+
+
+def _general_searches(
+    route: Route, points: PointSet, incumbent: Incumbent, *, is_short: bool = False
+) -> list[SearchSteps]:
     listing = search_listing(incumbent, route, points)
     conflicts = best_first(incumbent, conflict_node(incumbent, partial(ask_class, incumbent, route, points)))
     if is_short:
@@ -170,7 +190,7 @@ def _general_searches(route: Route, points: PointSet, is_short: bool, incumbent:
 
 def _unless_soon_listed(search: SearchSteps, route: Route, points: PointSet) -> SearchSteps:
     """After its first steps it makes way for a listing that will soon end."""
-    yield from islice(search, _FIRST_STEPS)
+    yield from islice(search, _STEPS_BEFORE_A_FORECAST)
     with schedule.turn(schedule.FORECASTING_A_LISTING):
         if forecast_count(route, points) <= _SOON_LISTED:
             return
@@ -186,8 +206,8 @@ def _constants(incumbent: Incumbent, route: Route, points: PointSet) -> SearchSt
         yield
 
 
-def _cases(shape: shapes.Shape | None, points: PointSet, whole: Route | None = None) -> list[_Case]:
-    """The parts of a class, if each has a search of its own; otherwise none. `whole` is the shape's route."""
+def _cases(shape: shapes.Shape | None, points: PointSet) -> list[_Case]:
+    """The parts of a class, if each has a search of its own; otherwise none."""
     if shape is None:
         return []
     route = route_for(shape)
@@ -220,20 +240,25 @@ def _cases(shape: shapes.Shape | None, points: PointSet, whole: Route | None = N
         case shapes.WithIdleParameters():
             return _cases(shape.inner, points)
     if search := combination_search(shape, points):
-        return [with_parts(_alone(partial(_by_parts, search, whole or route)))]
+        return [with_parts(_with_fallback(search, route, points))]
     return []
 
 
-def _by_parts(search: CombinationSearch, route: Route, incumbent: Incumbent) -> SearchSteps:
-    if incumbent.wrong is None:
-        yield from _constants(incumbent, route, search.points)
-    try:
-        yield from search(incumbent)
-    except LimitError:
-        race(incumbent, _general_searches(route, search.points, False, incumbent))
+def _with_fallback(search: _Search, route: Route, points: PointSet) -> Callable[[Incumbent], list[SearchSteps]]:
+    """For a search that is slow to find its first hypothesis, and that may meet a limit."""
+
+    def steps(incumbent: Incumbent) -> SearchSteps:
+        if incumbent.wrong is None:
+            yield from _constants(incumbent, route, points)
+        try:
+            yield from search(incumbent)
+        except LimitError:
+            race(incumbent, _general_searches(route, points, incumbent))
+
+    return _alone(steps)
 
 
-def _alone(search: Callable[[Incumbent], SearchSteps]) -> Callable[[Incumbent], list[SearchSteps]]:
+def _alone(search: _Search) -> Callable[[Incumbent], list[SearchSteps]]:
     return lambda incumbent: [search(incumbent)]
 
 

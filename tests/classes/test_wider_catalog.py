@@ -1,6 +1,7 @@
 """Each class against a plain definition of its own, on points full of ties."""
 
 import math
+from bisect import bisect_left
 from itertools import combinations, permutations, product
 
 import numpy as np
@@ -281,3 +282,23 @@ def test_bad_uses_are_refused(name, points, message):
 
 def test_monotone_counts_go_past_a_machine_word():
     assert sk.count("monotone", "grid(40,40)") == math.comb(80, 40)
+
+
+def test_the_largest_antichain_of_many_points_is_their_longest_falling_run():
+    heights, piles = np.random.default_rng(0).permutation(2000).tolist(), []
+    for height in reversed(heights):
+        place = bisect_left(piles, height)
+        piles[place : place + 1] = [height]
+    assert sk.vc_dimension("monotone", list(enumerate(heights))) == len(piles)
+
+
+@given(st.integers(1, 4), st.integers(1, 10), st.integers(0, 10**6))
+def test_the_best_up_set_and_the_largest_antichain_match_brute_force(d, n, seed):
+    rng = np.random.default_rng(seed)
+    points, wanted = rng.integers(3, size=(n, d)), rng.random(n) < 0.5
+    is_under = (points[:, None] <= points).all(axis=2)
+    subsets = np.array(list(product([False, True], repeat=n)))
+    up_sets = subsets[(subsets @ is_under == subsets).all(axis=1)]
+    antichains = subsets[~(subsets @ (is_under & ~np.eye(n, dtype=bool)) & subsets).any(axis=1)]
+    assert sk.erm("monotone", points, wanted) == (up_sets != wanted).sum(axis=1).min()
+    assert sk.vc_dimension("monotone", points) == antichains.sum(axis=1).max()

@@ -1,18 +1,19 @@
 """Sets that are closed upward in every coordinate. Each is known by its minimal points, which are an antichain."""
 
+from array import array
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shatterkit.errors import LimitError
 from shatterkit.exact.arrays import INT64_SAFE, Indices, Labels
 from shatterkit.exact.grouping import axis_ranks, repeats
-from shatterkit.families.packed import BLOCK_WORDS, Blocks, first_of_run, pack, row_hashes, words_for
+from shatterkit.families.packed import BLOCK_WORDS, Blocks, first_of_run, pack, row_hashes, to_masks, words_for
 from shatterkit.formulas.formula import Parameters
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.route import Conflict, Route
+from shatterkit.routes.route import Conflict, Gains, Route
 from shatterkit.runtime.work import check_time, in_time, progress
 
 MAX_STATE_BYTES = 1 << 29
@@ -64,27 +65,11 @@ class UpSets(Route):
     def is_ample(self, points: PointSet) -> bool:
         return len(repeats(points.numerators)[0]) == len(points)
 
-    def best_labels(self, points: PointSet, gains: NDArray[np.int64]) -> Labels | None:
-        """A least cut between the points that gain and those above them that lose."""
+    def best_labels(self, points: PointSet, gains: Gains) -> Labels | None:
         if len(points) > _MOST_POINTS_MATCHED or abs(gains).sum(dtype=object) >= _UNCUT:
             return None
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import breadth_first_order, maximum_flow
-
-        ranks, n = _ranks(points), len(points)
-        source, sink = n, n + 1
-        gainers, losers = np.flatnonzero(gains > 0), np.flatnonzero(gains < 0)
-        lower, upper = _pairs_in_order(ranks[gainers], ranks[losers])
-        tails = np.concatenate([np.full(len(gainers), source), gainers[lower], losers], dtype=np.int32)
-        heads = np.concatenate([gainers, losers[upper], np.full(len(losers), sink)], dtype=np.int32)
-        room = np.concatenate([gains[gainers], np.full(len(lower), _UNCUT), -gains[losers]], dtype=np.int32)
-        network = csr_array((room, (tails, heads)), shape=(n + 2, n + 2))
-        unused = network - maximum_flow(network, source, sink).flow > 0
-        kept = np.isin(np.arange(n), breadth_first_order(unused, source, return_predecessors=False))
-        labels = np.zeros(n, dtype=np.bool_)
-        for _, above in _generators(points, kept):
-            labels[above] = True
-        return labels
+        order = _dominance(points)
+        return _best_closed_set(order.lows, order.highs, gains[order.first])[order.places]
 
     def quick_count(self, points: PointSet) -> int:
         """From the lowest point up. Labellings so far that force the same later points to be +1 go on alike."""
@@ -130,15 +115,6 @@ def _ranks(points: PointSet) -> Indices:
     return axis_ranks(points.numerators)
 
 
-def _pairs_in_order(lows: Indices, highs: Indices) -> tuple[Indices, Indices]:
-    """The indices of each of the `lows` with each of the `highs` that is at or above it."""
-    is_above = np.ones((len(lows), len(highs)), dtype=np.bool_)
-    for low, high in in_time(zip(lows.T, highs.T, strict=True), every=1):
-        is_above &= low[:, None] <= high
-    lower, upper = np.nonzero(is_above)
-    return lower, upper
-
-
 def _generators(points: PointSet, members: Labels) -> Iterator[tuple[int, Indices]]:
     """Each minimal member, with all the points at or above it."""
     ranks, is_covered = _ranks(points), ~members
@@ -150,30 +126,59 @@ def _generators(points: PointSet, members: Labels) -> Iterator[tuple[int, Indice
             yield index, above
 
 
+class _Dominance(NamedTuple):
+    """Among the distinct points, each of the `lows` is under its `high`, with none between them."""
+
+    lows: Indices
+    highs: Indices
+    first: Indices
+    """For each distinct point, one of those that were given."""
+    places: Indices
+    """For each given point, its distinct one."""
+
+
+@lru_cache(maxsize=1)
+def _dominance(points: PointSet) -> _Dominance:
+    ranks, first, places = np.unique(_ranks(points), axis=0, return_index=True, return_inverse=True)
+    axes, lows, highs = np.ascontiguousarray(ranks.T), array("q"), array("q")
+    at_or_under: list[int] = []
+    for high, point in in_time(enumerate(ranks), every=16):
+        (left,) = to_masks(pack((axes[:, :high] <= point[:, None]).all(axis=0))[None])
+        at_or_under.append(left | 1 << high)
+        while left:
+            low = left.bit_length() - 1  # The points are sorted, so the last that is left is under no other.
+            lows.append(low)
+            highs.append(high)
+            left ^= left & at_or_under[low]
+    return _Dominance(np.array(lows), np.array(highs), first, places.ravel())
+
+
+def _best_closed_set(tails: Indices, heads: Indices, gains: Gains) -> Labels:
+    """Of the sets of nodes that no arc leaves, the one that gains most. It is one side of a least cut."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import breadth_first_order, maximum_flow
+
+    n = len(gains)
+    source, sink = n, n + 1
+    gainers, losers = np.flatnonzero(gains > 0), np.flatnonzero(gains < 0)
+    room = np.concatenate([gains[gainers], np.full(len(tails), _UNCUT), -gains[losers]], dtype=np.int32)
+    tails = np.concatenate([np.full(len(gainers), source), tails, losers], dtype=np.int32)
+    heads = np.concatenate([gainers, heads, np.full(len(losers), sink)], dtype=np.int32)
+    network = csr_array((room, (tails, heads)), shape=(n + 2, n + 2))
+    unused = network - maximum_flow(network, source, sink).flow > 0
+    return np.isin(np.arange(n), breadth_first_order(unused, source, return_predecessors=False))
+
+
 @lru_cache(maxsize=1)
 def _largest_antichain(points: PointSet) -> list[int]:
-    """By Dilworth's theorem, from a largest matching of points with points above them, as in König's proof."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import maximum_bipartite_matching
+    """An up-set gains 1 for each of its points, and loses 1 for each that is above another: its minimal ones remain.
 
-    ranks, first = np.unique(_ranks(points), axis=0, return_index=True)
-    if not (n := len(ranks)):
+    Node i says that point i is in the set, and node n + i that it is above one that is.
+    """
+    if not len(points):
         return []
-    above = [
-        np.flatnonzero((ranks[low + 1 :] >= ranks[low]).all(axis=1)).astype(np.int32) + low + 1
-        for low in in_time(range(n))
-    ]
-    ends = np.cumsum([0, *map(len, above)], dtype=np.int32)
-    graph = csr_array((np.ones(ends[-1], dtype=np.bool_), np.concatenate(above), ends), shape=(n, n))
-    matched_below = maximum_bipartite_matching(graph, perm_type="row")
-    # Follow the alternating paths from each point that has no match above it.
-    reached_low, reached_high = set(range(n)) - set(matched_below.tolist()), np.zeros(n, dtype=np.bool_)
-    pending = list(reached_low)
-    while pending:
-        highs = above[pending.pop()]
-        highs = highs[~reached_high[highs]]
-        reached_high[highs] = True
-        lows = matched_below[highs].tolist()
-        reached_low.update(lows)
-        pending += lows
-    return sorted(int(first[low]) for low in reached_low if not reached_high[low])
+    lows, highs, first, _ = _dominance(points)
+    n = len(first)
+    tails, heads = np.append(lows, n + np.arange(n)), np.append(n + highs, np.arange(n))
+    is_in, is_above = _best_closed_set(tails, heads, np.repeat([1, -1], n)).reshape(2, n)
+    return sorted(first[is_in & ~is_above].tolist())

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 from itertools import islice, product
 
@@ -105,6 +106,22 @@ def test_combinations_are_searched_to_the_optimum(monkeypatch, name, n, size, se
         assert (rows == labels).all(axis=1).any()
     if search := combination_search(scope.route.shape, scope.points):
         assert_search_is_exact(scope, gains, search)
+
+
+def test_three_sides_that_close_no_triangle_do_not_count_as_one():
+    """Each − point needs a side of its own, and all three of those face downward."""
+    plus, minus = [(-30, 90), (-10, 10), (10, 10), (30, 90)], [(-21, 50), (0, 9), (21, 50)]
+    assert sk.erm("intersection(affine, affine, affine)", plus + minus, "++++---") == 0
+    assert sk.erm("triangles", plus + minus, "++++---") == 1
+
+
+@given(st.integers(1, 8), st.integers(0, 99))
+def test_only_the_combinations_that_are_allowed_count(n, seed):
+    scope, gains = random_instance("wedges", 2, n, 3, seed), random_gains(n, seed)
+    search = combination_search(scope.route.shape, scope.points)
+    state, rows = Incumbent(gains > 0, np.abs(gains)), plus_sets(scope)
+    race(state, [replace(search, is_allowed=lambda labels: labels.sum() % 3 == 0)(state)])
+    assert state.loss == ((rows[rows.sum(axis=1) % 3 == 0] != state.wanted) @ state.weights).min()
 
 
 @given(st.integers(0, 10**6), st.sampled_from([1, 5, 70, 130]), st.integers(1, 3))

@@ -9,8 +9,11 @@ from hypothesis import strategies as st
 from typed_formulas import point_sets
 
 import shatterkit as sk
+from shatterkit.questions.scopes import on_points
+from shatterkit.questions.vc import vc_on_points
 from shatterkit.routes.route import Route
 from shatterkit.search.point_exchange import exchanges
+from shatterkit.search.shattered_subsets import SubsetSearch
 
 classes = st.sampled_from(["affine", "linear", "rectangles", "squares", "rings", "discs", "stumps", "convex-sets"])
 
@@ -49,6 +52,16 @@ def test_searches_where_the_dichotomies_are_too_many_to_list(name, points):
         patch.setattr(Route, "family", refuse)
         patch.setattr("shatterkit.search.shattered_subsets._PATIENCE", 1)
         check_searches(name, points, counts)
+
+
+def test_a_search_that_stops_at_enough_points_claims_no_more(monkeypatch):
+    def refuse(*_):
+        raise sk.LimitError("too many")
+
+    monkeypatch.setattr(Route, "family", refuse)
+    monkeypatch.setattr(SubsetSearch, "_first_guesses", lambda *_: [])
+    found = vc_on_points(on_points("affine", "grid(3,3)"), enough=2)
+    assert (found.lower, found.upper, found.proved) == (2, 3, False)
 
 
 @given(classes, point_sets(max_size=7))

@@ -13,7 +13,7 @@ from benchmarks import baseline, peers
 from benchmarks.measure import agree, once
 from shatterkit.bench.timing import show_seconds, timed
 from shatterkit.formulas.normal_form import normal_form
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.general.by_solver import BySolver
 
 SHAPES = [(1000, 2), (200, 3), (30, 5), (50, 5), (24, 8)]
 SIX = [*(f"random({n}, d={d})" for n, d in SHAPES), "grid(30,30)"]

@@ -27,7 +27,7 @@ from shatterkit.families.packed import Rows, all_plus, stacked, unpack
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.points.labels import all_labellings, as_labels, show_labels
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.routes.route import Route
 
 __all__ = ["CONTRACTS", "BrokenContract", "Contract", "check_class", "sample_points"]

@@ -12,7 +12,7 @@ from matplotlib.text import Text
 
 import shatterkit as sk
 from shatterkit.formulas.normal_form import normal_form
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.testing import CONTRACTS, check_class, listing_matches_definition
 
 DIRECTIONS = [(u, v) for u, v in product(range(-8, 9), repeat=2) if math.gcd(u, v) == 1]

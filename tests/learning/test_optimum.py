@@ -154,7 +154,7 @@ def test_gains_that_are_too_large_for_a_walk_leave_the_general_searches():
 @pytest.mark.parametrize(
     ("name", "slow"),
     [
-        ("convex-sets", "shatterkit.routes.hull_walks.compass_among"),
+        ("convex-sets", "shatterkit.routes.convex.hull_walks.compass_among"),
         ("union(squares, squares)", "shatterkit.routes.route.Route.count"),
     ],
 )

@@ -17,7 +17,7 @@ from shatterkit.formulas.normal_form import normal_form
 from shatterkit.formulas.simplification import simplified
 from shatterkit.proofs.configurations.hypothesis_clauses import HypothesisClauses
 from shatterkit.proofs.prover import Prover
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.shapes.feature_flags import cuts_of
 from shatterkit.shapes.turning_sides import turning_of
 from shatterkit.solvers import sat_solver

@@ -15,7 +15,7 @@ from shatterkit.proofs import prover as prover_module
 from shatterkit.proofs import rules
 from shatterkit.proofs.goals import Cost, Quantity
 from shatterkit.proofs.prover import Prover
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.shapes.cases import cases_of
 
 SQUARES = "a <= x <= a+s and b <= y <= b+s"

@@ -13,8 +13,8 @@ import shatterkit as sk
 from shatterkit.families.intersecting import all_intersections
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes import hull_walks
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.convex import hull_walks
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.routes.planner import route_for
 from shatterkit.routes.route import Route
 from shatterkit.runtime.compiler import PlainAllowance
@@ -246,7 +246,7 @@ def test_stretching_a_diagonal_changes_no_dichotomy_of_ellipses(stretch):
 
 
 def test_points_on_a_slanted_line_leave_ellipses_no_need_of_the_solver(monkeypatch):
-    monkeypatch.setattr("shatterkit.routes.by_solver.solver", None)
+    monkeypatch.setattr("shatterkit.routes.general.by_solver.solver", None)
     rows = [(0, 0), (700_001, 300_007), (1_400_002, 600_014), (5, 900_000), (800_000, -3), (-40_000, 70_000)]
     listed = sk.dichotomies("ellipses", rows)
     assert "++-+--" in listed and not any(labels.startswith("+-+") for labels in listed)

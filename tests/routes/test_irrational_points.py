@@ -17,8 +17,8 @@ from shatterkit.formulas.normal_form import normal_form
 from shatterkit.points.labels import all_labellings, as_labels
 from shatterkit.points.numbers import as_exact
 from shatterkit.questions.scopes import on_points
-from shatterkit.routes.by_solver import BySolver
-from shatterkit.routes.case_splitting import realize_by_cases
+from shatterkit.routes.general.by_solver import BySolver
+from shatterkit.routes.general.case_splitting import realize_by_cases
 from shatterkit.routes.half_spaces import HalfSpaces
 from shatterkit.routes.planner import plan, suited_to
 from shatterkit.routes.sine_sweep import has_positive_sine

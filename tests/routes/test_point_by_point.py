@@ -16,8 +16,8 @@ import shatterkit as sk
 from shatterkit.families.packed import unpack
 from shatterkit.formulas.exact_values import labels_on
 from shatterkit.formulas.normal_form import normal_form
-from shatterkit.routes import point_by_point
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.general import point_by_point
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.routes.proposals import explorer_choice, extension_team, extensions
 from shatterkit.routes.proposals.blind_starts import guesses_for
 from shatterkit.routes.proposals.program_passes import are_signs_certain, evaluate

@@ -17,13 +17,13 @@ from shatterkit.families import streaming
 from shatterkit.formulas.expansion import expanded
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.questions.scopes import on_points
-from shatterkit.routes import parameter_cells
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.boxes.cube_matching import CubeMatching
+from shatterkit.routes.boxes.rectangle_count import count_rectangles
 from shatterkit.routes.count_forecast import forecast_count
-from shatterkit.routes.cube_matching import CubeMatching
+from shatterkit.routes.general import parameter_cells
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.routes.half_spaces import HalfSpaces
 from shatterkit.routes.planner import plan
-from shatterkit.routes.rectangle_count import count_rectangles
 from shatterkit.routes.route import Route
 from shatterkit.solvers.smtlib import Algebraic
 from shatterkit.testing import check_class

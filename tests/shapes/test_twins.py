@@ -10,7 +10,7 @@ import shatterkit as sk
 from shatterkit.classes.catalog import CATALOG
 from shatterkit.formulas.normal_form import normal_form
 from shatterkit.proofs.prover import Prover
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.testing import check_class
 
 WITH_FORMULAS = [name for name in CATALOG if (each := sk.as_class(name)).formula_in(each.dimension or 2)]

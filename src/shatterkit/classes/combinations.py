@@ -17,9 +17,9 @@ from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.formulas.variables import Variable, coordinates
 from shatterkit.points.pointset import Point
 from shatterkit.proofs.constructions import Construction, constant_nearby
-from shatterkit.routes.by_solver import BySolver
-from shatterkit.routes.compositions import Joined, Pooled
+from shatterkit.routes.composed.compositions import Joined, Pooled
 from shatterkit.routes.forwarding import LabelsSwapped, Reparametrized
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.routes.planner import plan
 from shatterkit.routes.route import Route
 from shatterkit.shapes.general_shapes import GeneralShape
@@ -37,7 +37,7 @@ class _Pointwise(Combination):
         raise NotImplementedError
 
     def combine(self, parts: Sequence[Route], formula: Formula | None) -> Route:
-        from shatterkit.routes.layered import Layered
+        from shatterkit.routes.composed.layered import Layered
 
         top = self.body([Operation(">", (axis, Fraction(0))) for axis in coordinates(len(parts))])
         return Layered(parts, plan(Formula.of(len(parts), top)), BySolver(normal_form(formula)) if formula else None)

@@ -5,7 +5,7 @@ from shatterkit.formulas.conditions import all_of, independent_groups, join, par
 from shatterkit.formulas.formula import Parameters
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.routes.planner import plan_form
 from shatterkit.routes.route import Route
 from shatterkit.shapes.branches import branch_of

@@ -8,7 +8,7 @@ from shatterkit.points.pointset import PointSet
 from shatterkit.questions.scopes import OnPoints
 from shatterkit.routes.half_spaces import CountByRank, HalfSpaces
 from shatterkit.routes.planner import route_for
-from shatterkit.routes.sublevel_sets import SublevelSets
+from shatterkit.routes.quadrics.sublevel_sets import SublevelSets
 from shatterkit.runtime.work import on_whole_arrays
 from shatterkit.shapes import shape_kinds as shapes
 from shatterkit.shapes.thresholds import Box

@@ -13,16 +13,16 @@ from shatterkit.formulas.exact_values import labels_on
 from shatterkit.formulas.formula import Formula, Parameters
 from shatterkit.formulas.normal_form import NormalForm, normal_form
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.box_sweep import BoxSweep
-from shatterkit.routes.by_solver import BySolver
-from shatterkit.routes.compositions import Joined, Pooled
-from shatterkit.routes.cube_matching import CubeMatching
+from shatterkit.routes.boxes.box_sweep import BoxSweep
+from shatterkit.routes.boxes.cube_matching import CubeMatching
+from shatterkit.routes.boxes.interval_unions import RunsOnALine
+from shatterkit.routes.composed.compositions import Joined, Pooled
 from shatterkit.routes.forwarding import ForFormula, LabelsSwapped, Reparametrized, ThroughFeatures
+from shatterkit.routes.general.by_solver import BySolver
+from shatterkit.routes.general.parameter_cells import ParameterCells
 from shatterkit.routes.half_spaces import HalfSpaces, OpenHalfSpaces
-from shatterkit.routes.interval_unions import RunsOnALine
-from shatterkit.routes.parameter_cells import ParameterCells
+from shatterkit.routes.quadrics.sublevel_sets import SublevelSets
 from shatterkit.routes.route import Gains, Route
-from shatterkit.routes.sublevel_sets import SublevelSets
 from shatterkit.shapes import shape_kinds as shapes
 from shatterkit.shapes.convex_polygons import ConvexPolygon
 from shatterkit.shapes.definite_quadrics import Ellipsoid
@@ -90,19 +90,19 @@ def _route_for(shape: shapes.Shape) -> Route:
 
             return ThroughTwin(shape, route_for(shape.quick), route_for(shape.exact))
         case Ellipsoid():
-            from shatterkit.routes.ellipsoids import Ellipsoids
+            from shatterkit.routes.quadrics.ellipsoids import Ellipsoids
 
             return Ellipsoids(shape)
         case ConvexPolygon():
-            from shatterkit.routes.polygon_sides import PolygonSides
+            from shatterkit.routes.convex.polygon_sides import PolygonSides
 
             return PolygonSides(shape)
         case ParameterSpheres():
-            from shatterkit.routes.sphere_walk import SphereWalk
+            from shatterkit.routes.quadrics.sphere_walk import SphereWalk
 
             return SphereWalk(shape)
         case shapes.VoronoiCell():
-            from shatterkit.routes.voronoi_cells import VoronoiCells
+            from shatterkit.routes.convex.voronoi_cells import VoronoiCells
 
             return VoronoiCells(shape.sites, route_for(shape.half_spaces))
         case shapes.Complement():
@@ -112,15 +112,15 @@ def _route_for(shape: shapes.Shape) -> Route:
         case shapes.IndependentParts():
             return Joined(shape.word, list(map(route_for, shape.parts)), BySolver(shape.form))
         case shapes.TreeNode():
-            from shatterkit.routes.branching import Branching
+            from shatterkit.routes.composed.branching import Branching
 
             return Branching(list(map(route_for, (shape.test, shape.passed, shape.failed))), BySolver(shape.form))
         case shapes.Layers():
-            from shatterkit.routes.layered import Layered
+            from shatterkit.routes.composed.layered import Layered
 
             return Layered(list(map(route_for, shape.units)), route_for(shape.top), BySolver(shape.form))
         case shapes.Enumerable():
-            from shatterkit.routes.enumeration import EveryAssignment
+            from shatterkit.routes.general.enumeration import EveryAssignment
 
             return EveryAssignment(shape.form)
         case shapes.OnFeatures():

@@ -5,8 +5,8 @@ from shatterkit.formulas.formula import Parameters
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.pieces import substitute
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.by_solver import BySolver
 from shatterkit.routes.forwarding import Forwarding
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.routes.route import Route
 from shatterkit.shapes.shape_kinds import Twin
 

@@ -12,8 +12,8 @@ from shatterkit.formulas.formula import Parameters
 from shatterkit.formulas.variable_names import numbered_names
 from shatterkit.points.generators import cube
 from shatterkit.points.pointset import Point, PointSet
-from shatterkit.routes.linear_codes import LinearCode
-from shatterkit.routes.literals import FacesOfTheCube, MonotoneTerms, UnionsOfFaces
+from shatterkit.routes.discrete.linear_codes import LinearCode
+from shatterkit.routes.discrete.literals import FacesOfTheCube, MonotoneTerms, UnionsOfFaces
 from shatterkit.routes.route import Route
 from shatterkit.shapes.general_shapes import GeneralShape, Pattern
 from shatterkit.wording import counted, show_point
@@ -117,7 +117,7 @@ class DecisionLists(_LabelledByRoute):
     rule = "the first of the `tests` to hold has + in `labels`, whose last sign is for none"
 
     def definition(self, dimension: int) -> Route:
-        from shatterkit.routes.decision_lists import DecisionListPeeling
+        from shatterkit.routes.discrete.decision_lists import DecisionListPeeling
 
         return DecisionListPeeling()
 

@@ -10,8 +10,8 @@ from shatterkit.formulas.formula import Formula, Parameters
 from shatterkit.formulas.variables import Variable, coordinate
 from shatterkit.points.pointset import Point, PointSet
 from shatterkit.proofs.constructions import DISTINCT_POINTS, Construction
+from shatterkit.routes.discrete.sized_subsets import SizedSubsets
 from shatterkit.routes.route import Route
-from shatterkit.routes.sized_subsets import SizedSubsets
 from shatterkit.wording import counted
 
 MAX_CHOSEN = 100_000

@@ -7,7 +7,7 @@ from shatterkit.formulas.formula import Formula, Parameters
 from shatterkit.formulas.variable_names import numbered_names
 from shatterkit.points.pointset import Point, PointSet
 from shatterkit.proofs.constructions import ANTICHAIN, PARABOLA, POWERS_OF_TWO, Construction
-from shatterkit.routes.convex_hulls import ConvexHulls, half_space_formula, is_vertex
+from shatterkit.routes.convex.convex_hulls import ConvexHulls, half_space_formula, is_vertex
 from shatterkit.routes.route import Route
 from shatterkit.routes.sine_sweep import FREQUENCY, SineSweep, has_positive_sine
 
@@ -63,7 +63,7 @@ class Monotone(HypothesisClass):
         return any(all(map(operator.ge, point, least)) for least in parameters["minimal"])
 
     def definition(self, dimension: int) -> Route:
-        from shatterkit.routes.up_sets import UpSets
+        from shatterkit.routes.discrete.up_sets import UpSets
 
         return UpSets()
 

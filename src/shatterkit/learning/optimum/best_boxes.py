@@ -8,7 +8,7 @@ import numpy as np
 from shatterkit.exact.arrays import Indices, Labels
 from shatterkit.learning.optimum.incumbent import Incumbent, SearchSteps, Subproblem, Weights, best_first
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.box_sweep import depths_of
+from shatterkit.routes.boxes.box_sweep import depths_of
 from shatterkit.shapes.thresholds import Box
 
 

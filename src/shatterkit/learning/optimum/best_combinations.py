@@ -26,9 +26,9 @@ from shatterkit.learning.optimum.row_trees import RowTree, search_trees
 from shatterkit.points.generators import cube
 from shatterkit.points.pointset import PointSet
 from shatterkit.records import unique_record
+from shatterkit.routes.convex.polygon_sides import half_planes
 from shatterkit.routes.count_forecast import forecast_bytes
 from shatterkit.routes.planner import route_for
-from shatterkit.routes.polygon_sides import half_planes
 from shatterkit.routes.route import Route
 from shatterkit.shapes import shape_kinds as shapes
 from shatterkit.shapes.convex_polygons import ConvexPolygon

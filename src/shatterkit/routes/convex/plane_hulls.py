@@ -9,8 +9,8 @@ from shatterkit.errors import LimitError
 from shatterkit.exact.arrays import Indices, Integers, Labels
 from shatterkit.families.packed import Blocks, pack
 from shatterkit.routes.batched_trees import choices_in, depth_first
-from shatterkit.routes.compass import Compass
-from shatterkit.routes.cutting_arcs import Arcs, Piercing, arcs_around
+from shatterkit.routes.convex.compass import Compass
+from shatterkit.routes.convex.cutting_arcs import Arcs, Piercing, arcs_around
 from shatterkit.runtime.work import on_whole_arrays
 
 MAX_POINTS = 2_000

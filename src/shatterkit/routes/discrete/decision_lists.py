@@ -10,7 +10,7 @@ from shatterkit.families.packed import Blocks, Rows, pack, small_blocks
 from shatterkit.formulas.formula import Parameters
 from shatterkit.points.labels import show_labels
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.literals import literal_names, literal_values
+from shatterkit.routes.discrete.literals import literal_names, literal_values
 from shatterkit.routes.route import Route
 from shatterkit.runtime.work import check_time
 

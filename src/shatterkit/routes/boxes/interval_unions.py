@@ -13,7 +13,7 @@ from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, words_for
 from shatterkit.formulas.exact_values import values_on
 from shatterkit.formulas.formula import Parameters
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.box_sweep import BoxSweep, depths_of, rows_within
+from shatterkit.routes.boxes.box_sweep import BoxSweep, depths_of, rows_within
 from shatterkit.routes.route import Route
 from shatterkit.runtime.work import check_time
 from shatterkit.shapes.thresholds import IntervalUnion

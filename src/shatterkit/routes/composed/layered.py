@@ -15,8 +15,8 @@ from shatterkit.families.streaming import merged_blocks
 from shatterkit.formulas.formula import Parameters
 from shatterkit.points.generators import cube
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.by_solver import BySolver
-from shatterkit.routes.compositions import FromParts, methods_of
+from shatterkit.routes.composed.compositions import FromParts, methods_of
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.routes.route import Fitted, Fitter, Gains, Route
 from shatterkit.runtime.work import progress
 from shatterkit.shapes.shape_kinds import FixedSet

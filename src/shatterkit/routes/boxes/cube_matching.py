@@ -15,7 +15,7 @@ from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, first_of_run, 
 from shatterkit.families.streaming import merged_blocks
 from shatterkit.formulas.exact_values import lifted
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.runtime.work import progress
 from shatterkit.shapes.shape_kinds import Cube
 
@@ -42,7 +42,7 @@ class CubeMatching(BySolver):
         """Squares shatter the same three points as rectangles: one can be tiny, or shun a point with one side."""
         if len(self.axes) > 2:
             return None
-        from shatterkit.routes.box_subsets import count_shattered_by_sides
+        from shatterkit.routes.boxes.box_subsets import count_shattered_by_sides
 
         ranks = axis_ranks(lifted(self.axes, points).numerators).T
         return count_shattered_by_sides(np.vstack([ranks, -ranks]), self.vc_bound(points))

@@ -12,8 +12,8 @@ from shatterkit.families.packed import Blocks, Rows, all_plus, pack, small_block
 from shatterkit.families.streaming import in_batches, merged_blocks
 from shatterkit.formulas.formula import Parameters
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.by_solver import BySolver
-from shatterkit.routes.part_by_part import part_by_part
+from shatterkit.routes.composed.part_by_part import part_by_part
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.routes.route import Fitted, Fitter, Gains, Route
 from shatterkit.runtime.work import check_time
 from shatterkit.shapes.shape_kinds import FixedSet, Shape, WithIdleParameters

@@ -18,8 +18,8 @@ from shatterkit.formulas.exact_values import lifted
 from shatterkit.formulas.expressions import COMPARISONS
 from shatterkit.formulas.formula import Parameters
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.by_solver import BySolver
-from shatterkit.routes.sphere_sections import SignTable, SphereWithFunctions
+from shatterkit.routes.general.by_solver import BySolver
+from shatterkit.routes.quadrics.sphere_sections import SignTable, SphereWithFunctions
 from shatterkit.shapes.parameter_spheres import ParameterSpheres
 
 

@@ -18,7 +18,7 @@ from shatterkit.families.streaming import merged_blocks
 from shatterkit.formulas.conditions import ALWAYS, Atom, Condition, as_inequalities, fold, rewrite
 from shatterkit.formulas.exact_values import coefficients_on
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.runtime.work import progress
 from shatterkit.shapes.simpler_forms import with_simpler_parameters
 

@@ -95,8 +95,8 @@ class BySolver(Route):
     def decide(self, points: PointSet, labels: Labels) -> Parameters | None:
         """`realize`, once the guesses have failed. Irrational numbers come to the solver only if they must."""
         if not points.is_rational and (cases := expanded_if_few(self.form)):
-            from shatterkit.routes.brackets import LOOSER, STRICTER, bracket
-            from shatterkit.routes.case_splitting import realize_by_cases
+            from shatterkit.routes.general.brackets import LOOSER, STRICTER, bracket
+            from shatterkit.routes.general.case_splitting import realize_by_cases
 
             if cases.is_linear and cases.is_real:
                 return realize_by_cases(cases, points, labels)
@@ -158,7 +158,7 @@ class BySolver(Route):
                 return found
 
     def blocks(self, points: PointSet) -> Blocks:
-        from shatterkit.routes.point_by_point import blocks_point_by_point
+        from shatterkit.routes.general.point_by_point import blocks_point_by_point
 
         if not (len(points) and points.is_rational):
             return super().blocks(points)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatterkit.exact.arrays import Indices, Integers, Labels
-from shatterkit.routes.plane_hulls import compass_among
+from shatterkit.routes.convex.plane_hulls import compass_among
 from shatterkit.routes.route import Gains
 from shatterkit.runtime.compiler import PlainAllowance, compiled
 from shatterkit.runtime.work import in_time, progress

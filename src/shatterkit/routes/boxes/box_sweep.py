@@ -23,7 +23,7 @@ from shatterkit.families.packed import (
 from shatterkit.formulas.exact_values import values_on
 from shatterkit.formulas.formula import Parameters
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.rectangle_count import count_rectangles
+from shatterkit.routes.boxes.rectangle_count import count_rectangles
 from shatterkit.routes.route import Route
 from shatterkit.runtime.compiler import PlainAllowance
 from shatterkit.runtime.work import check_time
@@ -115,7 +115,7 @@ class BoxSweep(Route):
         return None
 
     def shattered_counts(self, points: PointSet) -> list[int]:
-        from shatterkit.routes.box_subsets import count_shattered_by_sides
+        from shatterkit.routes.boxes.box_subsets import count_shattered_by_sides
 
         return count_shattered_by_sides(np.array([depths_of(side, points) for side in self.sides]), len(self.sides))
 

@@ -14,8 +14,8 @@ from shatterkit.formulas.formula import Formula, Parameters
 from shatterkit.formulas.variable_names import numbered_names
 from shatterkit.points.pointset import PointSet
 from shatterkit.routes.batched_trees import choices_in, depth_first
-from shatterkit.routes.hull_walks import MAX_WEIGHED_POINTS, HullWalks
-from shatterkit.routes.plane_hulls import MAX_POINTS, compass_among, hull_blocks
+from shatterkit.routes.convex.hull_walks import MAX_WEIGHED_POINTS, HullWalks
+from shatterkit.routes.convex.plane_hulls import MAX_POINTS, compass_among, hull_blocks
 from shatterkit.routes.planner import plan
 from shatterkit.routes.route import Gains, Route
 from shatterkit.runtime.work import progress

@@ -15,7 +15,7 @@ from shatterkit.formulas.formula import Parameters
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.points.pointset import Axis, PointSet
-from shatterkit.routes.by_solver import BySolver
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.shapes.assignments import Assignments
 
 _LABELS_PER_BATCH = 1 << 16

@@ -8,7 +8,7 @@ from shatterkit.families.packed import BLOCK_WORDS, Blocks, Rows, pack, unpack
 from shatterkit.families.streaming import merged_blocks
 from shatterkit.formulas.formula import Parameters
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.compositions import FromParts
+from shatterkit.routes.composed.compositions import FromParts
 from shatterkit.routes.route import Fitted, Fitter, Gains
 from shatterkit.runtime.work import check_time, progress
 

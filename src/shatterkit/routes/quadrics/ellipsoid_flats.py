@@ -14,7 +14,7 @@ from shatterkit.exact.arrays import Indices, Integers, Labels
 from shatterkit.exact.linalg import null_space
 from shatterkit.families.packed import Rows, columns, pack
 from shatterkit.routes.batched_trees import choices_in, depth_first
-from shatterkit.routes.definite_spans import definite_combinations, need_no_floats
+from shatterkit.routes.quadrics.definite_spans import definite_combinations, need_no_floats
 from shatterkit.separability.cone import Dependency, Direction, solve_cone
 
 _ENTRIES_PER_BATCH = 1 << 16

@@ -21,10 +21,10 @@ from shatterkit.formulas.formula import Parameters
 from shatterkit.formulas.polynomial import Polynomial
 from shatterkit.formulas.variables import Variable, coordinates
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.by_solver import BySolver
-from shatterkit.routes.convex_hulls import ConvexHulls
-from shatterkit.routes.ellipsoid_flats import EllipsoidFlats, UnsettledFlat
+from shatterkit.routes.convex.convex_hulls import ConvexHulls
+from shatterkit.routes.general.by_solver import BySolver
 from shatterkit.routes.half_spaces import HalfSpaces
+from shatterkit.routes.quadrics.ellipsoid_flats import EllipsoidFlats, UnsettledFlat
 from shatterkit.routes.route import Route
 from shatterkit.runtime.work import check_time
 from shatterkit.separability.cone import Dependency, Direction, solve_cone

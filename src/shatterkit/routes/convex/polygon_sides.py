@@ -16,11 +16,11 @@ from shatterkit.formulas.formula import Parameters
 from shatterkit.formulas.polynomial import ONE, Polynomial
 from shatterkit.formulas.variables import Variable
 from shatterkit.points.pointset import PointSet
-from shatterkit.routes.compass import Compass
-from shatterkit.routes.compositions import Joined
-from shatterkit.routes.cutting_arcs import Arcs, Piercing, arcs_around
-from shatterkit.routes.parameter_cells import ParameterCells
-from shatterkit.routes.plane_hulls import compass_among, hull_blocks
+from shatterkit.routes.composed.compositions import Joined
+from shatterkit.routes.convex.compass import Compass
+from shatterkit.routes.convex.cutting_arcs import Arcs, Piercing, arcs_around
+from shatterkit.routes.convex.plane_hulls import compass_among, hull_blocks
+from shatterkit.routes.general.parameter_cells import ParameterCells
 from shatterkit.routes.planner import route_for
 from shatterkit.routes.route import Fitted, Fitter, Gains
 from shatterkit.separability.cone import Dependency, solve_cone

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shatterkit.exact.arrays import Indices, Integers, Labels
-from shatterkit.routes.compass import Compass
+from shatterkit.routes.convex.compass import Compass
 
 
 class Arcs(NamedTuple):

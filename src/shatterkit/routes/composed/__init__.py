@@ -1,0 +1,1 @@
+"""Classes made of others: pools, unions and intersections, trees and networks."""

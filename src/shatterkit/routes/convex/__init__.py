@@ -1,0 +1,1 @@
+"""Convex sets, polygons and Voronoi cells."""

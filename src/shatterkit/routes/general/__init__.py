@@ -1,0 +1,1 @@
+"""Formulas of no particular shape, for which the solver has the last word."""

@@ -1,0 +1,1 @@
+"""Ellipsoids, and balls of a free or a fixed radius."""

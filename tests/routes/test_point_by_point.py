@@ -158,7 +158,7 @@ def test_a_count_that_runs_out_of_time_says_how_many_it_found(monkeypatch):
 
     monkeypatch.setattr(extension_team.ExtensionTeam, "settle", settle_until_the_third_point)
     with pytest.raises(sk.OutOfTime, match=r"at least 8$"):
-        BySolver(form_of("affine")).count(sk.as_points("random(9)"))
+        sk.count("y >= a*abs(x-b) + c", "random(9)")
 
 
 def test_a_deadline_that_breaks_in_anywhere_repeats_no_dichotomy(monkeypatch):

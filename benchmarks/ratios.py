@@ -99,6 +99,7 @@ def listing(options):
 def solver(options):
     yield "Class", "Dichotomies listed", "Time", "A second"
     points = sk.as_points("random(30)")
+    sk.count("y >= a*(x-b)^2", points)  # Loads the kernel.
     for name in ["squares", "a <= x <= a+s and b <= y <= b+s or c <= x <= c+s and d <= y <= d+s", "triangles"]:
         route, count, start = BySolver(normal_form(sk.as_class(name).formula_in(2))), 0, time.perf_counter()
         with suppress(sk.OutOfTime), sk.limits(timeout=15):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from shatterkit.formulas.conditions import all_of
+from shatterkit.formulas.conditions import Atom, all_of
 from shatterkit.formulas.exact_values import at_point
 from shatterkit.formulas.normal_form import NormalForm
 from shatterkit.points.pointset import PointSet
@@ -51,6 +51,8 @@ class PatternSolver:
         names = [*(f"p{index}" for index in range(len(points))), *map(smtlib.symbol, parameters)]
         self.z3, self.sizes = z3, (len(points), len(parameters))
         self.ask_for_model = f"(get-value ({' '.join(names)}))"
+        self.has_all_points = z3.linear and not any(map(_turns_freely, form.body.atoms()))
+        """Then it learns across questions. Otherwise it is quicker with only the points that it is asked about."""
         z3.send("(set-option :pp.decimal true)")
         if z3.linear:
             # Propagating bounds costs more than it saves on such short questions.
@@ -60,9 +62,8 @@ class PatternSolver:
         z3.require(all_of(form.where, *(at_point(form.proviso, point) for point in points)))
         for index, point in enumerate(points):
             label = smtlib.proposition(at_point(form.body, point))
-            # The linear solver learns across questions. The other must see only the points that it is asked about.
             declared = f"(declare-const p{index} Bool)(assert (= p{index} {label}))"
-            z3.send(declared if z3.linear else f"(define-fun p{index} () Bool {label})")
+            z3.send(declared if self.has_all_points else f"(define-fun p{index} () Bool {label})")
         z3.send("(push)")
 
     def quick_answers(self, patterns: Sequence[LabelPattern]) -> Answers:
@@ -83,7 +84,7 @@ class PatternSolver:
         return occurrence
 
     def _question(self, pattern: LabelPattern) -> str:
-        if self.z3.linear:
+        if self.has_all_points:
             return f"(check-sat-assuming ({_literals(pattern)}))"
         return _in_place_of_the_last(pattern) + self.z3.first_try
 
@@ -92,6 +93,12 @@ class PatternSolver:
         decimals = re.findall(r" \(?(-?) ?([\d.]+)\??\)", model)
         assert (len(labels), len(decimals)) == self.sizes, model
         return Occurrence(labels, [float(sign + digits) for sign, digits in decimals])
+
+
+def _turns_freely(atom: Atom) -> bool:
+    """Two or more parameters multiply functions of the point, which gives linear programs long numbers."""
+    terms = (term for term in atom.polynomial.terms if any(each.is_coordinate for each in term))
+    return len({each for term in terms for each in term if each.is_parameter}) > 1
 
 
 def _literals(pattern: LabelPattern) -> str:

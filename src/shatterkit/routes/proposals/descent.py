@@ -218,16 +218,22 @@ def _solve_for_step(descent: Descent, rows: int, damping: float) -> None:
     """Least squares on those that lack something. A row that the step would make lack joins them."""
     slopes, system, step, k = descent.slopes, descent.system, descent.step, len(descent.step)
     step.fill(0.0)
+    last_members = -1
     for _ in range(_SOLVES_PER_STEP):
         system.fill(0.0)
+        members = 0  # A bit for each row, as far as they go round.
         for row in range(rows):
             gain = 0.0
             for j in range(k):
                 gain += slopes[row, j] * step[j]
             if gain < slopes[row, k] + damping:
+                members += 1 << (row & 31)
                 for i in range(k):
                     for j in range(k + 1):
                         system[i, j] += slopes[row, i] * slopes[row, j]
+        if members == last_members:
+            break
+        last_members = members
         for i in range(k):
             system[i, i] += damping
         _solve(system, step)

@@ -24,7 +24,7 @@ Outcome = TypeVar("Outcome")
 
 _COST_OF_A_NONLINEAR_MODEL = 6
 """Against that of a linear one. A *model* is a hypothesis that the solver finds."""
-_TRIES_PER_MODEL, _FEWEST_TRIES = 32, 2
+_TRIES_PER_MODEL, _FEWEST_TRIES = 16, 2
 """Floats make about so many tries at a pattern in the time of a linear model."""
 _TRIES_AT_A_HARD_PATTERN = 512
 _MARGINS_PER_MODEL = 4000

@@ -16,6 +16,7 @@ from shatterkit.runtime.compiler import jitable
 from shatterkit.solvers.label_patterns import LabelPattern
 
 _ONE = np.uint64(1)
+_BUCKET_SHIFT = np.uint64(50)
 _DETOURS = 4
 
 
@@ -37,6 +38,8 @@ class Extension(NamedTuple):
     """A random word for each earlier point. The hash of a prefix is the `xor` of those of its +1 points."""
     hashes: Rows
     """They rise with the rows. A collision only leaves a row to the solver."""
+    buckets: Indices
+    """By the first bits of a hash, the first row whose hash is no less."""
     matching: Rows
     """Room to work in."""
 
@@ -46,6 +49,9 @@ def both_extensions(labels: Labels, values: Floats, point: int) -> list[Extensio
     keys = _random_words(point)
     hashes = np.bitwise_xor.reduce(np.where(labels[:, :point], keys, np.uint64(0)), axis=1)
     order = np.argsort(hashes)
+    hashes = hashes[order]
+    sizes = np.bincount((hashes >> _BUCKET_SHIFT).astype(np.intp))
+    buckets = sizes.cumsum() - sizes
     by_point = np.ascontiguousarray(labels[order, : point + 1].T)
     columns = np.stack([pack(~by_point), pack(by_point)], axis=1)
 
@@ -60,7 +66,8 @@ def both_extensions(labels: Labels, values: Floats, point: int) -> list[Extensio
             is_known=has_it.copy(),
             is_open=lacks_it.copy(),
             keys=keys,
-            hashes=hashes[order],
+            hashes=hashes,
+            buckets=buckets,
             matching=np.zeros_like(has_it),
         )
 
@@ -176,11 +183,10 @@ def _keep(goal: Extension, descent: Descent) -> bool:
 @jitable
 def _row_near(goal: Extension, key: np.uint64) -> int:
     """The first with this hash, if any has it."""
-    low, high = 0, len(goal.hashes) - 1
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if goal.hashes[middle] < key else (low, middle)
-    return low
+    row = int(goal.buckets[min(np.intp(key >> _BUCKET_SHIFT), len(goal.buckets) - 1)])
+    while row + 1 < len(goal.hashes) and goal.hashes[row] < key:
+        row += 1
+    return row
 
 
 @jitable

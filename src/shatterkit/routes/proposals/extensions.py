@@ -16,7 +16,8 @@ from shatterkit.runtime.compiler import jitable
 from shatterkit.solvers.label_patterns import LabelPattern
 
 _ONE = np.uint64(1)
-_BUCKET_SHIFT = np.uint64(50)
+_BUCKET_BITS = 13
+_BUCKET_SHIFT = np.uint64(64 - _BUCKET_BITS)
 _DETOURS = 4
 
 
@@ -39,7 +40,7 @@ class Extension(NamedTuple):
     hashes: Rows
     """They rise with the rows. A collision only leaves a row to the solver."""
     buckets: Indices
-    """By the first bits of a hash, the first row whose hash is no less."""
+    """By the first bits of a hash, the first row whose hash is no less, or else the last."""
     matching: Rows
     """Room to work in."""
 
@@ -50,8 +51,8 @@ def both_extensions(labels: Labels, values: Floats, point: int) -> list[Extensio
     hashes = np.bitwise_xor.reduce(np.where(labels[:, :point], keys, np.uint64(0)), axis=1)
     order = np.argsort(hashes)
     hashes = hashes[order]
-    sizes = np.bincount((hashes >> _BUCKET_SHIFT).astype(np.intp))
-    buckets = sizes.cumsum() - sizes
+    sizes = np.bincount((hashes >> _BUCKET_SHIFT).astype(np.intp), minlength=1 << _BUCKET_BITS)
+    buckets = np.minimum(sizes.cumsum() - sizes, len(hashes) - 1)
     by_point = np.ascontiguousarray(labels[order, : point + 1].T)
     columns = np.stack([pack(~by_point), pack(by_point)], axis=1)
 
@@ -183,7 +184,7 @@ def _keep(goal: Extension, descent: Descent) -> bool:
 @jitable
 def _row_near(goal: Extension, key: np.uint64) -> int:
     """The first with this hash, if any has it."""
-    row = int(goal.buckets[min(np.intp(key >> _BUCKET_SHIFT), len(goal.buckets) - 1)])
+    row = int(goal.buckets[np.intp(key >> _BUCKET_SHIFT)])
     while row + 1 < len(goal.hashes) and goal.hashes[row] < key:
         row += 1
     return row

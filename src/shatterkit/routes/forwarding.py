@@ -1,7 +1,7 @@
 """Routes that pass their questions on to another, with one thing changed."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from shatterkit.exact.arrays import Labels
 from shatterkit.families.packed import Blocks, all_plus
@@ -89,11 +89,7 @@ class ForFormula(Reparametrized):
 
     def __init__(self, inner: Route, formula: Formula) -> None:
         super().__init__(inner, formula.complete)
-        self.formula = formula
-
-    @cached_property
-    def form(self) -> NormalForm:
-        return normal_form(self.formula)
+        self.form = normal_form(formula)
 
     def fitted_by_parts(self, points: PointSet, gains: Gains, fit: Fitter) -> Iterator[Fitted]:
         """A sum of units that the plan leaves whole still holds the class of each unit."""
